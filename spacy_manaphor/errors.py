@@ -1,0 +1,62 @@
+"""Messages for the mistakes that users can make. Each names the cause and the fix."""
+
+
+class Errors:
+    NOT_ENGLISH = (
+        "{name} works on English only, but this pipeline's language is {lang!r}. "
+        "Add it to an English pipeline, such as spacy.load('en_core_web_md')."
+    )
+    NO_PARSE = (
+        "{name} needs part-of-speech tags and a dependency parse, but this Doc has no "
+        "{missing}. Start from a pipeline with a tagger and a parser, such as "
+        "spacy.load('en_core_web_md'), keep both enabled, and add {name} after them."
+    )
+    NO_CLASSIFIER = (
+        "{name} needs the uses of 'one', but doc._.one_uses is not set. Add the "
+        "classifier first: nlp.add_pipe('one_classifier', before={name!r})."
+    )
+    UNKNOWN_PRESET = "Unknown preset {preset!r}. Choose one of: {known}."
+    PRESET_AND_MODEL = (
+        "{name} was given both preset={preset!r} and a model. Keep the preset to use "
+        "its trained weights, or the model to train your own."
+    )
+    THRESHOLD = "threshold must be a number from 0 to 1, such as 0.5, but is {value!r}."
+    UNTRAINED = (
+        "The model of {name} has no weights yet. Train it with `spacy train`, or "
+        "leave out `model` to use a preset's trained weights."
+    )
+    NO_BASE = (
+        "Can't find the base pipeline {base!r}. Install it with `python -m spacy "
+        "download {base}`, or give the name or folder of an installed English pipeline."
+    )
+    NO_HUB = (
+        "Can't download the encoder {name!r} from huggingface.co ({cause}), and it is "
+        "not in the local cache. Connect once to fetch it; or copy the model to a "
+        "folder and pass encoder='FOLDER' (--encoder FOLDER); or use preset='fast' "
+        "(--preset fast), which needs no download."
+    )
+    NO_TORCH = (
+        "The transformer encoder needs {missing!r}, which is not installed. Run `pip "
+        "install spacy-transformers`, or use preset='fast' (--preset fast)."
+    )
+    ENCODER_FOLDER = (
+        "Can't load an encoder from '{folder}'. Give a folder that holds the files of "
+        "{name!r}: config.json, model.safetensors and its tokenizer's files."
+    )
+    WRONG_ENCODER = (
+        "The model in '{folder}' is not the one that these weights were trained on "
+        "(its fingerprint is {found}, not {expected}). Give a copy of {name!r}."
+    )
+    NO_ENCODER_TO_REPLACE = (
+        "{name} was given encoder={folder!r}, but its model uses no transformer. "
+        "Leave out `encoder`, or use preset='accurate'."
+    )
+    NEWER_FORMAT = (
+        "{what} has format version {found!r}, but this release reads version {known}. "
+        "Upgrade spacy-manaphor to open it."
+    )
+    NO_GOLD = (
+        "The training data has no gold for {name} (network {network!r}). Check it with "
+        "`manaphor validate`, and convert it with `manaphor convert`, since a plain "
+        "DocBin drops the labels."
+    )

@@ -1,0 +1,67 @@
+"""Find anaphors by their text, since parsers tag them erratically."""
+
+from collections.abc import Callable
+
+from spacy.util import registry
+
+from . import forms
+from .words import Words
+
+Finder = Callable[[Words, range], list[int]]
+
+
+def find_ones(words: Words, stretch: range) -> list[int]:
+    return [i for i in stretch if words.lower[i] in forms.ONES]
+
+
+def find_plurals(words: Words, stretch: range) -> list[int]:
+    lower = words.lower
+    return [i for i in stretch if lower[i] in _TESTS and _TESTS[lower[i]](words, i)]
+
+
+@registry.misc("spacy_manaphor.PluralFinder.v1")
+def make_plural_finder() -> Finder:
+    """Plural pronouns, pronominal *both*, and *the two* and its like."""
+    return find_plurals
+
+
+def _is_pronoun(words: Words, i: int) -> bool:
+    """False for the country, unless the text around it is in capitals too."""
+    if words.text[i] != "US":
+        return True
+    around = "".join(words.text[max(0, i - 3) : i + 4])
+    return around.isupper() and words.lower_at(i - 1) != "the"
+
+
+def _is_pronominal_both(words: Words, i: int) -> bool:
+    """False in "both cats", "both Ann and Tom", "they both" and "both of them"."""
+    after, dep = words.lower_at(i + 1), words.dep[i]
+    if words.lower_at(i - 1) in forms.PLURALS or after == "of":
+        return False
+    if dep == "preconj" and "and" in words.lower[i + 2 : i + 16]:
+        return False
+    if dep in ("det", "predet") and words.head[i] > i:
+        return not words.tag[words.head[i]].startswith(("NN", "CD"))
+    if dep in ("nsubj", "nsubjpass", "dobj", "pobj", "attr", "ROOT", "dative"):
+        return words.tag_at(i + 1) not in ("NNS", "NNPS") or words.head[i] == i + 1
+    # What is left floats beside a subject that says who is meant: "they were both".
+    clause = range(max(words.sentence_of(i).start, i - 6), i)
+    return not any(words.dep[j] in ("nsubj", "nsubjpass") for j in clause)
+
+
+def _stands_alone(words: Words, i: int) -> bool:
+    if words.lower_at(i - 1) != "the" or words.lower_at(i + 1) in ("of", "-", "or"):
+        return False
+    head = words.head[i]
+    return not (
+        words.dep[i] in ("nummod", "compound", "amod")
+        and head > i
+        and words.tag[head].startswith("NN")
+    )
+
+
+_TESTS = {
+    **dict.fromkeys(forms.PLURALS, _is_pronoun),
+    **dict.fromkeys(forms.PAIR_WORDS, _stands_alone),
+    "both": _is_pronominal_both,
+}

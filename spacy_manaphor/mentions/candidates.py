@@ -1,0 +1,85 @@
+"""Which words may head a mention."""
+
+from collections.abc import Callable
+
+from spacy.lang.en.stop_words import STOP_WORDS
+from spacy.util import registry
+
+from . import forms
+from .words import Words
+
+Suggester = Callable[[Words, range], list[int]]
+
+_ARGUMENTS = {"nsubj", "nsubjpass", "dobj", "pobj", "attr", "appos", "dative", "poss"}
+_NOMINAL_WORDS = {"this", "that", "these", "those", "other", "another", "each", "some"}
+
+
+def is_nominal(words: Words, i: int) -> bool:
+    """Whether the word may be a noun or pronoun, allowing for tagging errors."""
+    tag, lower = words.tag[i], words.lower[i]
+    if not any(map(str.isalnum, lower)):
+        return False
+    if tag.startswith("NN") or lower in forms.PRONOUNS or lower in forms.INDEFINITES:
+        return True
+    if lower in forms.PLURALS or lower in forms.ONES:
+        return False
+    if words.dep[i] in _ARGUMENTS and tag != "PRP" and not tag.startswith("W"):
+        return True
+    if lower in STOP_WORDS:
+        return False
+    if tag in ("FW", "XX", "ADD") or _is_unknown_name(words, i):
+        return True
+    if words.dep[i] == "conj" and words.tag[words.head[i]].startswith("NN"):
+        return True
+    after_determiner = words.lower_at(i - 1) in ("a", "an", "the", *forms.POSSESSIVES)
+    modifies = words.dep[i] in ("amod", "advmod", "nummod")
+    before_noun = words.tag_at(i + 1).startswith(("NN", "JJ", "VBN", "HYPH", "CD", ","))
+    return after_determiner and not (modifies and before_noun)
+
+
+def _is_unknown_name(words: Words, i: int) -> bool:
+    if not words.text[i].istitle():
+        return False
+    opens = i == 0 or words.sentence[i] != words.sentence[i - 1]
+    if not opens:
+        return words.lower[i - 1] not in ('"', "'") and words.dep[i] != "amod"
+    return words.tag_at(i + 1).startswith(("VB", "MD", "CC"))
+
+
+def find_nouns(words: Words, stretch: range) -> list[int]:
+    return [
+        i for i in stretch if words.lower[i] not in _NOT_NOUNS and is_nominal(words, i)
+    ]
+
+
+def find_mentions(words: Words, stretch: range) -> list[int]:
+    return [i for i in stretch if is_nominal(words, i) and not _is_name_part(words, i)]
+
+
+def _is_name_part(words: Words, i: int) -> bool:
+    """True for "Ada" in "Ada Voss": a name is one mention, headed by its last word."""
+    return (
+        words.tag[i].startswith("NNP")
+        and words.tag_at(i + 1).startswith("NNP")
+        and words.dep[i] == "compound"
+        and words.paragraph[i] == words.paragraph[i + 1]
+    ) or (
+        words.lower[i].rstrip(".") in forms.TITLES
+        and words.text[i].istitle()
+        and words.tag_at(i + 1).startswith("NNP")
+    )
+
+
+_NOT_NOUNS = forms.PRONOUNS | forms.ONES | forms.INDEFINITES | _NOMINAL_WORDS
+
+
+@registry.misc("spacy_manaphor.NounSuggester.v1")
+def make_noun_suggester() -> Suggester:
+    """Heads that *one* may stand for."""
+    return find_nouns
+
+
+@registry.misc("spacy_manaphor.MentionSuggester.v1")
+def make_mention_suggester() -> Suggester:
+    """Heads that may be members of a plural: nouns, names and singular pronouns."""
+    return find_mentions

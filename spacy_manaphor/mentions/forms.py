@@ -1,0 +1,57 @@
+"""The closed classes of English words that the package relies on."""
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+ONES = _set("one ones")
+THEY = _set("they them their theirs themselves")
+WE = _set("we us our ours ourselves")
+PLURALS = THEY | WE
+PAIR_WORDS = _set("two three pair couple")
+
+SPEAKER = _set("i me my mine myself")
+HEARER = _set("you your yours yourself yourselves thou thee thy thine ye")
+HE = _set("he him his himself")
+SHE = _set("she her hers herself")
+IT = _set("it its itself")
+PRONOUNS = SPEAKER | HEARER | HE | SHE | IT
+INDEFINITES = _set(
+    "someone somebody anyone anybody everyone everybody nobody whoever "
+    "something anything everything"
+)
+
+DETERMINERS = _set(
+    "a an the this that these those each every some any no all both either neither "
+    "another which what whose"
+)
+POSSESSIVES = _set("my your his her its our their thy")
+NUMBERS = _set("one two three four five six seven eight nine ten eleven twelve")
+EXCLUDERS = _set("except but without apart besides save unlike bar excluding not")
+
+MALE_TITLES = _set("mr sir lord master uncle father king prince brother monsieur herr")
+FEMALE_TITLES = _set(
+    "mrs miss ms lady dame madam madame aunt auntie mother queen princess sister "
+    "mademoiselle frau"
+)
+TITLES = (
+    MALE_TITLES
+    | FEMALE_TITLES
+    | _set(
+        "dr doctor prof professor captain capt colonel col general major sergeant "
+        "lieutenant judge president senator rev reverend mx st"
+    )
+)
+MALE_NOUNS = MALE_TITLES | _set(
+    "man boy gentleman husband son nephew dad papa grandfather grandpa grandson lad "
+    "fellow guy boyfriend duke widower groom"
+)
+FEMALE_NOUNS = FEMALE_TITLES | _set(
+    "woman girl wife daughter niece mum mom mamma mama grandmother grandma maid "
+    "granddaughter girlfriend duchess widow bride mistress ladyship"
+)
+SPEECH_VERBS = _set(
+    "say ask reply answer cry add continue exclaim whisper shout murmur observe "
+    "return remark repeat mutter call think tell begin declare rejoin demand"
+)

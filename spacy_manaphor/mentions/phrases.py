@@ -1,0 +1,137 @@
+"""Noun phrases and their modifiers, as ranges of words."""
+
+from typing import NamedTuple
+
+from . import forms
+from .traits import PRONOUNS, is_name, name_start, sort_of
+from .words import Words
+
+_MAX_PHRASE = 12
+_BEFORE = {"amod", "compound", "nmod", "poss", "nummod", "advmod", "npadvmod"}
+_DETERMINERS = {"det", "predet", "quantmod"}
+_AFTER = {"prep", "relcl", "acl"}
+_STOPS = {",", ";", ":", "(", ")", "[", "]", "--", "—", "–", ".", "!", "?", '"'}
+_ATTRIBUTIVE_TAGS = ("JJ", "VBN", "NN", "HYPH")
+
+
+class Modifier(NamedTuple):
+    root: int
+    first: int
+    last: int
+
+
+class Phrase(NamedTuple):
+    head: int
+    first: int
+    last: int
+    modifiers: list[Modifier]
+
+
+def noun_phrase(words: Words, head: int, without: int | None = None) -> Phrase:
+    """The noun with its determiner and short restrictive modifiers.
+
+    The phrase stops short of the word `without`.
+    """
+    first, modifiers = head, []
+    for child in reversed(words.children[head]):
+        if child > head or words.dep[child] not in _BEFORE | _DETERMINERS:
+            continue
+        start, end = _extent(words, child)
+        between = words.lower[end + 1 : first]
+        if not _may_join(words, start, head, without) or set(between) - {",", "-", '"'}:
+            break
+        first = start
+        if words.dep[child] in _BEFORE:
+            end = min(end, head - 1)
+            modifiers.insert(0, Modifier(child, start, end + (between[:1] == ["-"])))
+    last = head
+    for child in words.children[head]:
+        if child > head and words.dep[child] in _AFTER:
+            start, end = _extent(words, child)
+            stops = (i for i in range(start, end + 1) if words.lower[i] in _STOPS)
+            end = next(stops, end + 1) - 1
+            if start != last + 1 or end <= child - 1 or end == start:
+                break
+            if not _may_join(words, first, end, without):
+                break
+            last = end
+            modifiers.append(Modifier(child, start, end))
+    return Phrase(head, first, last, modifiers)
+
+
+def one_phrase(words: Words, one: int) -> Phrase:
+    """The phrase of an anaphoric *one*, which parsers often take for a numeral."""
+    phrase = noun_phrase(words, one)
+    if phrase.first < one:
+        return phrase
+    first = one
+    while one - first < 4 and words.tag_at(first - 1).startswith(_ATTRIBUTIVE_TAGS):
+        first -= 1
+    determined = words.lower_at(first - 1) in forms.DETERMINERS | forms.POSSESSIVES
+    if not determined or words.sentence[first - 1] != words.sentence[one]:
+        return phrase
+    if any(tag.startswith("NN") for tag in words.tag[first:one]):
+        return phrase  # "gave the boy one"
+    before = [Modifier(i, i, i) for i in range(first, one) if words.text[i] != "-"]
+    return Phrase(one, first - 1, phrase.last, before + phrase.modifiers)
+
+
+def mention_extent(
+    words: Words, head: int, without: int | None = None
+) -> tuple[int, int]:
+    """The first and last word of a mention: a pronoun, a whole name or a noun phrase."""
+    if sort_of(words, head) in PRONOUNS:
+        return head, head
+    phrase = noun_phrase(words, head, without)
+    if is_name(words, head):
+        first = min(phrase.first, name_start(words, head))
+    else:
+        first = phrase.first
+    after = [m for m in phrase.modifiers if m.first > head]
+    if after and words.lower[after[0].first] == "of":
+        members = words.dep[after[0].first : after[0].last + 1]
+        if "conj" not in members and "relcl" not in members:
+            return first, after[0].last
+    return first, head
+
+
+def determiner(words: Words, head: int) -> str:
+    """The determiner in lower case, "'s" for any possessive, "#" for a number, or ""."""
+    for child in words.children[head]:
+        dep = words.dep[child]
+        if dep in ("det", "poss", "nummod"):
+            return {"det": words.lower[child], "poss": "'s", "nummod": "#"}[dep]
+    return ""
+
+
+def governor(words: Words, i: int) -> int:
+    """The word that the mention is an argument of, through prepositions and lists."""
+    i = first_conjunct(words, i)
+    head = words.head[i]
+    return words.head[head] if words.dep[i] == "pobj" else head
+
+
+def first_conjunct(words: Words, i: int) -> int:
+    for _ in range(_MAX_PHRASE):
+        if words.dep[i] != "conj" or words.tag[words.head[i]].startswith("VB"):
+            break
+        i = words.head[i]
+    return i
+
+
+def _may_join(words: Words, first: int, last: int, without: int | None) -> bool:
+    return (
+        last - first < _MAX_PHRASE
+        and words.paragraph[first] == words.paragraph[last]
+        and (without is None or not first <= without <= last)
+    )
+
+
+def _extent(words: Words, root: int) -> tuple[int, int]:
+    first = last = root
+    pending = [root]
+    while pending and last - first <= 2 * _MAX_PHRASE:
+        i = pending.pop()
+        first, last = min(first, i), max(last, i)
+        pending += words.children[i]
+    return first, last

@@ -1,0 +1,1 @@
+"""Encoders and the layers that the three components share."""

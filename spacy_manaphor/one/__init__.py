@@ -1,0 +1,1 @@
+"""One-anaphora: uses, antecedents and sense."""

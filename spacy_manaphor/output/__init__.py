@@ -1,0 +1,1 @@
+"""Ways to take results off a Doc."""

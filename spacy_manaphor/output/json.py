@@ -1,0 +1,69 @@
+"""Results as versioned plain data."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ..results import storage
+from ..results.schema import ATTRIBUTES, FORMAT_VERSION, check_version, validate
+from ..results.views import span_at
+
+_RESULT_KEYS = (*ATTRIBUTES, "turns", "chains")
+
+
+def to_json(doc: Doc) -> dict[str, Any]:
+    """The Doc's text and results, with character offsets. Training reads this too.
+
+    >>> to_json(nlp("Ann met Tom and they left."))["plural_anaphors"][0]["word"]
+    [16, 20]
+    """
+    stored = storage.read(doc)
+    data = {"version": FORMAT_VERSION, "text": doc.text}
+    data.update({attribute: _copy(stored.get(attribute)) for attribute in ATTRIBUTES})
+    if "chains" in stored:
+        data["chains"] = _copy(stored["chains"])
+    if "turns" in doc.spans:
+        data["turns"] = [
+            {"span": [turn.start_char, turn.end_char], "speaker": turn.label_}
+            for turn in doc.spans["turns"]
+            if len(turn)
+        ]
+    return data
+
+
+def from_json(doc: Doc, data: Mapping[str, Any]) -> Doc:
+    """Replace the Doc's results with those from `to_json`, and return the Doc.
+
+    >>> from_json(nlp.make_doc(data["text"]), data)._.plural_anaphors
+
+    Top-level keys of your own are ignored. Bad data leaves the Doc as it was.
+    """
+    if not isinstance(data, Mapping) or "version" not in data:
+        raise ValueError(
+            "from_json takes the dict that to_json returns, with its 'version' key. "
+            "If you have a line of JSON, parse it first with json.loads."
+        )
+    check_version("This data", data["version"])
+    text = doc.text
+    if data.get("text", text) != text:
+        raise ValueError(
+            "The data belongs to another text, so its offsets don't fit this Doc. "
+            "Make the Doc from data['text']."
+        )
+    results = validate({key: data.get(key) for key in _RESULT_KEYS}, text)
+    if (turns := results.pop("turns")) is not None:
+        spans = [span_at(doc, turn["span"]) for turn in turns]
+        for span, turn in zip(spans, turns, strict=True):
+            span.label_ = turn["speaker"]
+        doc.spans["turns"] = spans
+    storage.write(doc, **results)
+    return doc
+
+
+def _copy(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _copy(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_copy(item) for item in value]
+    return value

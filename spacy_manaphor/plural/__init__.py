@@ -1,0 +1,1 @@
+"""Plural anaphors and their members."""

@@ -1,0 +1,39 @@
+"""Personal names: which ones may be the same person's."""
+
+from typing import NamedTuple
+
+from ..mentions import forms
+from ..mentions.traits import NAMES, Sort, name_start
+from ..mentions.words import Words
+
+
+class Name(NamedTuple):
+    title: str
+    parts: tuple[str, ...]
+
+    @classmethod
+    def parse(cls, text: str) -> "Name":
+        parts = [part.strip("._") for part in text.lower().split()] or [text]
+        if len(parts) > 1 and parts[0] in forms.TITLES:
+            return cls(parts[0], tuple(parts[1:]))
+        return cls("", tuple(parts))
+
+    def may_be(self, other: "Name") -> bool:
+        """True for "Voss" and "Dr. Ada Voss", but not for "Mr. Voss" and "Mrs. Voss"."""
+        if self.title and other.title and self.title != other.title:
+            return False
+        short, full = sorted((self, other), key=lambda name: len(name.parts))
+        if len(short.parts) == 1 and len(full.parts) > 1:
+            return short.parts[0] in (full.parts[0], full.parts[-1])
+        return short.parts == full.parts[: len(short.parts)]
+
+
+def name_of(words: Words, i: int, sort: int) -> str | None:
+    """The name that the mention gives, or that the turns give to *I* and *you*."""
+    if sort in NAMES:
+        return words.quoted(name_start(words, i), i)
+    if words.speaker[i] is None or words.quote[i]:
+        return None
+    if sort == Sort.SPEAKER:
+        return words.speaker[i]
+    return words.hearer[i] if sort == Sort.HEARER else None

@@ -1,0 +1,1 @@
+"""What is stored on a Doc, and the typed views of it."""

@@ -1,0 +1,63 @@
+"""The `doc._` and `token._` attributes."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import Any
+
+from spacy.tokens import Doc, Token
+
+from . import storage
+from .plain import to_plain
+from .schema import ATTRIBUTES, validate
+from .views import first_from, view
+
+
+def register_extensions() -> None:
+    for attribute in ATTRIBUTES:
+        if not Doc.has_extension(attribute):
+            Doc.set_extension(
+                attribute,
+                getter=partial(_get_all, attribute),
+                setter=partial(_set_all, attribute),
+            )
+        if not Token.has_extension(attribute[:-1]):
+            Token.set_extension(
+                attribute[:-1],
+                getter=partial(_get_one, attribute),
+                setter=partial(_refuse, attribute),
+            )
+
+
+def _get_all(attribute: str, doc: Doc) -> list[Any] | None:
+    records = storage.read(doc).get(attribute)
+    return None if records is None else [view(doc, attribute, r) for r in records]
+
+
+def _get_one(attribute: str, token: Token) -> Any:
+    records = storage.records(token.doc, attribute)
+    at = first_from(records, token.idx)
+    if at < len(records) and records[at]["word"][0] < token.idx + len(token):
+        return view(token.doc, attribute, records[at])
+    return None
+
+
+def _set_all(attribute: str, doc: Doc, records: Iterable[Any] | None) -> None:
+    stored = storage.read(doc)
+    changes = {
+        attribute: None if records is None else to_plain(doc, attribute, records)
+    }
+    if attribute == "one_anaphors":
+        changes["one_uses"] = stored.get("one_uses")
+    elif attribute == "one_uses" and stored.get("one_anaphors"):
+        uses = changes["one_uses"] or ()
+        others = {tuple(use["word"]) for use in uses if use["use"] != "anaphoric"}
+        changes["one_anaphors"] = [
+            a for a in stored["one_anaphors"] if tuple(a["word"]) not in others
+        ]
+    storage.write(doc, **validate(changes, doc.text))
+
+
+def _refuse(attribute: str, token: Token, record: object) -> None:
+    raise AttributeError(
+        f"token._.{attribute[:-1]} can't be set. Assign a list to doc._.{attribute}."
+    )

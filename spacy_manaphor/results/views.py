@@ -1,0 +1,111 @@
+"""Build records from stored data."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from spacy.tokens import Doc, Span, Token
+
+from . import storage
+from .records import Candidate, Member, OneAnaphor, OneUse, PluralAnaphor
+from .schema import Record
+
+
+def view(doc: Doc, attribute: str, record: Record) -> Any:
+    return _BUILDERS[attribute](doc, record)
+
+
+def first_from(records: Sequence[Record], start: int) -> int:
+    """The index of the first record whose word starts at or after this character."""
+    return bisect_left(records, start, key=lambda record: record["word"][0])
+
+
+def span_at(doc: Doc, offsets: Sequence[int]) -> Span:
+    """The tokens that cover these characters, however the Doc is tokenised now."""
+    span = doc.char_span(offsets[0], offsets[1], alignment_mode="expand")
+    assert span is not None
+    return span
+
+
+def _token_at(doc: Doc, offsets: Sequence[int]) -> Token:
+    return span_at(doc, offsets)[-1]
+
+
+def _maybe_span(doc: Doc, offsets: Sequence[int] | None) -> Span | None:
+    return span_at(doc, offsets) if offsets else None
+
+
+def _spans(doc: Doc, many: Sequence[Sequence[int]] | None) -> list[Span] | None:
+    return None if many is None else [span_at(doc, offsets) for offsets in many]
+
+
+def _shared_fields(doc: Doc, record: Record) -> dict[str, Any]:
+    start, end = record["word"]
+    return {
+        "token": _token_at(doc, record["word"]),
+        "start_char": start,
+        "end_char": end,
+        "score": record.get("score", 1.0),
+    }
+
+
+def _one_use(doc: Doc, record: Record) -> OneUse:
+    return OneUse(
+        use=record["use"], subtype=record.get("subtype"), **_shared_fields(doc, record)
+    )
+
+
+def _one_anaphor(doc: Doc, record: Record) -> OneAnaphor:
+    head = record.get("antecedent_head")
+    return OneAnaphor(
+        span=span_at(doc, record.get("span") or record["word"]),
+        modifiers=_spans(doc, record.get("modifiers")) or [],
+        antecedent=_maybe_span(doc, record.get("antecedent")),
+        antecedent_head=_token_at(doc, head) if head else None,
+        candidates=[
+            Candidate(span_at(doc, candidate["span"]), candidate["score"])
+            for candidate in record.get("candidates", ())
+        ],
+        antecedent_type=record.get("antecedent_type"),
+        relation=record.get("relation"),
+        inherited=_spans(doc, record.get("inherited")),
+        contrasting=_spans(doc, record.get("contrasting")),
+        fill=record.get("fill"),
+        **_shared_fields(doc, record),
+    )
+
+
+def _member(doc: Doc, member: Record) -> Member:
+    return Member(
+        span_at(doc, member.get("span") or member["head"]),
+        _token_at(doc, member["head"]),
+        name=member.get("name"),
+        name_span=_maybe_span(doc, member.get("name_span")),
+        entity=member.get("entity"),
+    )
+
+
+def _plural_anaphor(doc: Doc, record: Record) -> PluralAnaphor:
+    return _plural_among(doc, storage.records(doc, "plural_anaphors"), record)
+
+
+def _plural_among(doc: Doc, records: Sequence[Record], record: Record) -> PluralAnaphor:
+    previous: Any = None
+    if word := record.get("previous"):
+        earlier = records[first_from(records, word[0])]
+        previous = partial(_plural_among, doc, records, earlier)
+    return PluralAnaphor(
+        span=span_at(doc, record.get("span") or record["word"]),
+        kind=record["kind"],
+        members=[_member(doc, member) for member in record.get("members", ())],
+        previous=previous,
+        **_shared_fields(doc, record),
+    )
+
+
+_BUILDERS = {
+    "one_uses": _one_use,
+    "one_anaphors": _one_anaphor,
+    "plural_anaphors": _plural_anaphor,
+}

@@ -1,0 +1,1 @@
+"""Corpora, validation and scoring. Inference imports nothing from here."""

@@ -1,0 +1,74 @@
+"""Read gold data: the output of `to_json`, or the compact format of corpus/."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ..results.schema import ATTRIBUTES, Record, Results, check_version, validate
+from .sources import passage
+
+_RESULT_KEYS = (*ATTRIBUTES, "turns", "chains")
+_USE_KEYS = ("word", "use", "subtype")
+
+
+def read_gold(record: Any, upstream: Path | None = None) -> tuple[str, Results]:
+    """The text and the checked labels of one record. Raises ValueError if it is bad."""
+    if not isinstance(record, Mapping):
+        raise ValueError("a record must be a JSON object with a text and its labels")
+    check_version("This record", record.get("version", 1))
+    text = record["text"] if "text" in record else passage(record, upstream)
+    if not isinstance(text, str):
+        raise ValueError(f"text: must be a string, but is {text!r:.40}")
+    results = {key: record[key] for key in _RESULT_KEYS if record.get(key) is not None}
+    for compact, full in (("ones", "one_uses"), ("plurals", "plural_anaphors")):
+        if compact in record and full in results:
+            raise ValueError(f"the record has both {compact} and {full}: keep one")
+    if "ones" in record:
+        results |= _expand_ones(_objects(record, "ones"))
+    if "plurals" in record:
+        results["plural_anaphors"] = list(
+            map(_expand_plural, _objects(record, "plurals"))
+        )
+    return text, validate(results, text)
+
+
+def _objects(record: Mapping[str, Any], key: str) -> list[Record]:
+    items = record[key]
+    if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        raise ValueError(
+            f'{key}: must be a list of objects, such as [{{"word": [4, 7], ...}}]'
+        )
+    return items
+
+
+def _expand_ones(ones: list[Record]) -> Results:
+    uses, anaphors = [], []
+    for one in ones:
+        links = {key: value for key, value in one.items() if key not in _USE_KEYS}
+        use = {key: one[key] for key in _USE_KEYS if key in one}
+        uses.append({"use": "anaphoric", **use} if links else use)
+        if "head" in links:
+            links["antecedent_head"] = links.pop("head")
+        if links:
+            anaphors.append({"word": one.get("word"), **links})
+    return {"one_uses": uses, "one_anaphors": anaphors}
+
+
+def _expand_plural(plural: Record) -> Record:
+    expanded = dict(plural)
+    if plural.get("kind") == "outside":
+        expanded["kind"] = "unresolved"
+    if isinstance(plural.get("members"), list):
+        expanded["members"] = [_expand_member(member) for member in plural["members"]]
+    return expanded
+
+
+def _expand_member(member: Any) -> Any:
+    if isinstance(member, dict):
+        return member
+    if not (isinstance(member, list) and member and isinstance(member[0], list)):
+        raise ValueError(
+            f"members: {member!r:.40} is not a list of mentions. "
+            "Write each member as [[start, end], ...]."
+        )
+    return {"head": member[0], "mentions": member}
