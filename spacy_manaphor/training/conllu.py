@@ -1,0 +1,256 @@
+"""Gold records from CoNLL-U: our own export, GUM, or another CorefUD corpus."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from ..mentions import forms
+from ..results.schema import FORMAT_VERSION, SET_KINDS, Record
+from .corefud import Document, Mention, read_documents
+
+_NOUNS = ("NOUN", "PROPN")
+_NOMINALS = (*_NOUNS, "PRON", "NUM")
+
+
+def read_conllu(path: str | Path) -> Iterator[Record]:
+    """A record for each document, in the format of `to_json` and with its `id`.
+
+    A word whose answer the file does not settle gets no label. Raises a ValueError
+    that names the sentence if the file is malformed.
+    """
+    for document in read_documents(Path(path)):
+        labels = _ExportLabels(document) if document.is_ours else _ChainLabels(document)
+        yield {
+            "version": FORMAT_VERSION,
+            "id": document.name,
+            "text": document.text,
+            **labels.read(),
+        }
+
+
+class _Labels:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.words = document.words
+        self.chains: dict[str, list[Mention]] = defaultdict(list)
+        #: The shortest mention that each word heads.
+        self.headed: dict[int, Mention] = {}
+        for mention in sorted(
+            document.mentions, key=lambda m: (m.head, m.last - m.first)
+        ):
+            self.chains[mention.entity].append(mention)
+            self.headed.setdefault(mention.head, mention)
+
+    def offsets(self, first: int, last: int | None = None) -> list[int]:
+        return [self.words[first].start, self.words[last or first].end]
+
+    def bridged(self, anaphor: Mention) -> list[Mention]:
+        targets = self.document.bridges.get((anaphor.first, anaphor.entity), ())
+        return [mention for entity in targets for mention in self.chains[entity]]
+
+
+class _ExportLabels(_Labels):
+    """Our export names each word's class, but marks only the mentions that are linked.
+
+    So it gives no `chains` or `mentions`, which training takes to be complete.
+    """
+
+    def read(self) -> Record:
+        uses, ones, plurals = [], [], []
+        for i, word in enumerate(self.words):
+            mention = self.headed.get(i)
+            targets = self.bridged(mention) if mention else []
+            is_linked = bool(targets) and word.lower in forms.ONES
+            if use := "anaphoric" if is_linked else word.misc.get("OneUse"):
+                uses.append({"word": self.offsets(i), "use": use})
+                if use == "generic" and "OneSubtype" in word.misc:
+                    uses[-1]["subtype"] = word.misc["OneSubtype"]
+            if is_linked:
+                antecedent = self._linked(targets, i)
+                ones.append(
+                    {
+                        "word": self.offsets(i),
+                        "antecedent": self.offsets(antecedent.first, antecedent.last),
+                        "antecedent_head": self.offsets(antecedent.head),
+                    }
+                )
+            if "PluralKind" in word.misc:
+                plurals.append({"word": self.offsets(i), **self._plural(i, mention)})
+        return {"one_uses": uses, "one_anaphors": ones, "plural_anaphors": plurals}
+
+    def _plural(self, i: int, mention: Mention | None) -> Record:
+        # Where someone has corrected the links, they overrule the kind.
+        kind = self.words[i].misc["PluralKind"]
+        members = []
+        if mention and len(parts := self.document.parts[mention.entity]) > 1:
+            kind = kind if kind in SET_KINDS else "split"
+            members = [self.chains[part] for part in parts]
+        elif mention:
+            chain = self.chains[mention.entity]
+            nouns = [m for m in chain if "PluralKind" not in self.words[m.head].misc]
+            kind, members = ("group", [nouns]) if nouns else (kind, [])
+        if not (members and all(members)):
+            return {"kind": kind}
+        return {
+            "kind": kind,
+            "members": [
+                {"head": self.offsets(m.head), "span": self.offsets(m.first, m.last)}
+                for m in (self._linked(chain, i) for chain in members)
+            ],
+        }
+
+    def _linked(self, chain: Sequence[Mention], i: int) -> Mention:
+        steps = self.words[i].misc.get("Heads", "").split(",")
+        return _nearest([m for m in chain if str(m.head - i) in steps] or chain, i)
+
+
+class _ChainLabels(_Labels):
+    """Reads the answers off complete chains and a Universal Dependencies parse."""
+
+    def read(self) -> Record:
+        uses, ones, plurals = [], [], []
+        for i, mention in self.headed.items():
+            word = {"word": self.offsets(i)}
+            if self._conjuncts(mention):
+                continue
+            if self._is_plural_anaphor(mention):
+                if answer := self._plural(mention):
+                    plurals.append(word | answer)
+            elif self._is_bare_one(i) and (targets := self.bridged(mention)):
+                uses.append(word | {"use": "anaphoric"})
+                if answer := self._antecedent(targets, i):
+                    ones.append(word | answer)
+        chains = map(self._heads, self.chains.values())
+        return {
+            "one_uses": uses,
+            "one_anaphors": ones,
+            "plural_anaphors": plurals,
+            "chains": [chain for chain in chains if chain],
+        }
+
+    def _is_plural_anaphor(self, mention: Mention) -> bool:
+        head = self.words[mention.head]
+        if head.lower in forms.PLURALS:
+            return head.upos != "PROPN"
+        phrase = [w.lower for w in self.words[mention.first : mention.last + 1]]
+        is_pair = phrase == ["the", head.lower] and head.lower in forms.PAIR_WORDS
+        return is_pair or phrase == ["both"]
+
+    def _is_bare_one(self, i: int) -> bool:
+        """False for "one day" and "one of the cats", which GUM also bridges."""
+        word = self.words[i]
+        if word.lower not in forms.ONES or word.deprel == "nummod":
+            return False
+        following = [after.lower for after in self.words[i + 1 : i + 2]]
+        return following not in (["of"], ["among"])
+
+    def _antecedent(self, targets: Sequence[Mention], i: int) -> Record | None:
+        nouns = [
+            mention
+            for mention in targets
+            if mention.head < i
+            and self.words[mention.head].upos in _NOUNS
+            and self.words[mention.head].lower not in forms.ONES
+            and not self._conjuncts(mention)
+        ]
+        if not nouns:
+            return None
+        noun = _nearest(nouns, i)
+        last = noun.last if noun.last < i else noun.head
+        return {
+            "antecedent": self.offsets(noun.first, last),
+            "antecedent_head": self.offsets(noun.head),
+        }
+
+    def _plural(self, anaphor: Mention) -> Record | None:
+        i, chain = anaphor.head, self.chains[anaphor.entity]
+        lists = [mention for mention in chain if self._conjuncts(mention)]
+        earlier_lists = [mention for mention in lists if mention.head < i]
+        parts = self.document.parts[anaphor.entity]
+        if earlier_lists:
+            kind, members = "coordinated", self._listed(earlier_lists[-1])
+        elif parts:
+            kind, members = "split", [m for part in parts for m in self._members(part)]
+        elif lists:
+            return None
+        else:
+            nouns = [m for m in chain if self.words[m.head].upos in _NOUNS]
+            if not any(m.head < i and not m.is_predicate for m in nouns):
+                return None
+            kind, members = "group", [nouns]
+        members = [m for n, m in enumerate(members) if m not in members[:n]]
+        sentence = self.words[i].sentence
+        in_view = all(
+            mentions and self.words[mentions[0].head].sentence <= sentence
+            for mentions in members
+        )
+        if not in_view or (kind != "group" and len(members) < 2):
+            return None
+        return {
+            "kind": kind,
+            "members": [
+                {"head": self._head(_nearest(each, i)), "mentions": self._heads(each)}
+                for each in members
+            ],
+        }
+
+    def _members(self, entity: str) -> list[list[Mention]]:
+        """The mentions of the entity, or those of each member if it is a set itself."""
+        members, pending, seen = [], [entity], {entity}
+        while pending:
+            chain = self.chains[(entity := pending.pop(0))]
+            lists = [mention for mention in chain if self._conjuncts(mention)]
+            if lists:
+                members += self._listed(lists[0])
+            elif parts := [p for p in self.document.parts[entity] if p not in seen]:
+                pending += parts
+                seen.update(parts)
+            else:
+                members.append(chain)
+        return members
+
+    def _listed(self, mention: Mention) -> list[list[Mention]]:
+        """The mentions of each item. One is empty if the list names no set."""
+        heads = self._conjuncts(mention)
+        joiners = {self.words[c].lower for h in heads for c in self.words[h].children}
+        if joiners & {"or", "nor"} or any(
+            self.words[h].upos not in _NOMINALS or self.words[h].lower.startswith("etc")
+            for h in heads
+        ):
+            return [[]]
+        items = []
+        for head in heads:
+            item = self.headed.get(head)
+            if item is None or self._conjuncts(item):
+                items.append([Mention(mention.entity, head, head, head, False)])
+            else:
+                chain = self.chains[item.entity]
+                items.append([m for m in chain if not self._conjuncts(m)])
+        return items
+
+    def _conjuncts(self, mention: Mention) -> list[int]:
+        """The head of each item if the mention is a list, else nothing."""
+        others = self._dependents(mention, "conj")
+        return [mention.head, *others] if others else []
+
+    def _heads(self, chain: Sequence[Mention]) -> list[list[int]]:
+        # "Ann and Tom" has Ann's head, but is not Ann.
+        return [self._head(m) for m in chain if not self._conjuncts(m)]
+
+    def _head(self, mention: Mention) -> list[int]:
+        """A name counts whole: its head is the first word here, the last in spaCy."""
+        rest = self._dependents(mention, "flat")
+        return self.offsets(mention.head, max(rest, default=mention.head))
+
+    def _dependents(self, mention: Mention, deprel: str) -> list[int]:
+        return [
+            child
+            for child in self.words[mention.head].children
+            if mention.head < child <= mention.last
+            and self.words[child].deprel == deprel
+        ]
+
+
+def _nearest(mentions: Sequence[Mention], i: int) -> Mention:
+    """The last one before word `i`, or else the first after it."""
+    return min(mentions, key=lambda mention: (mention.head >= i, abs(mention.head - i)))
