@@ -1,18 +1,19 @@
 """Registered pieces for `spacy train`."""
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 from spacy.training.corpus import walk_corpus
-from spacy.util import registry
+from spacy.util import logger, registry
 
 from ..ml.task import transformers_of
 from ..pipe import AnaphorPipe
 from ..results import storage
-from ..results.schema import ATTRIBUTES
+from .labels import TAUGHT_BY, count_labels
 
 
 class Corpus:
@@ -21,14 +22,17 @@ class Corpus:
     Training then needs no base pipeline and parses nothing again.
     """
 
-    def __init__(self, path: Path, give_uses: bool) -> None:
+    def __init__(self, path: Path, give_uses: bool, check_labels: bool = False) -> None:
         self.path = path
         self.give_uses = give_uses
+        self.check_labels = check_labels
         self._examples: list[Example] | None = None
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         if self._examples is None:
             docs = read_docs(self.path, nlp)
+            if self.check_labels:
+                _check_labels(nlp, total_labels(docs), self.path)
             self._examples = [as_example(doc, self.give_uses) for doc in docs]
         return iter(self._examples)
 
@@ -49,8 +53,7 @@ def read_docs(path: Path, nlp: Language) -> list[Doc]:
     docs = [
         doc for file in files for doc in DocBin().from_disk(file).get_docs(nlp.vocab)
     ]
-    keys = (*ATTRIBUTES, "chains")
-    if not any(storage.records(doc, key) for doc in docs for key in keys):
+    if not total_labels(docs):
         raise ValueError(
             f"{path} holds no gold labels. Make it with `manaphor convert`, or save "
             "your Docs with DocBin(store_user_data=True)."
@@ -58,16 +61,41 @@ def read_docs(path: Path, nlp: Language) -> list[Doc]:
     return docs
 
 
+def total_labels(docs: Iterable[Doc]) -> Counter[str]:
+    return sum((count_labels(storage.read(doc)) for doc in docs), Counter())
+
+
+def _check_labels(nlp: Language, counts: Counter[str], path: Path) -> None:
+    """Refuse a new network that has nothing to learn from; warn of a trained one."""
+    frozen = nlp.config["training"]["frozen_components"]
+    for name, pipe in nlp.components:
+        if not isinstance(pipe, AnaphorPipe) or name in frozen:
+            continue
+        for part, network in pipe.networks.items():
+            if counts[labels := TAUGHT_BY[pipe.factory][part]]:
+                continue
+            lack = f"{path} has no labelled {labels}, so the `{part}` of {name}"
+            if not all(n.has_param(p) for n in network.walk() for p in n.param_names):
+                raise ValueError(
+                    f"{lack} can't be trained. Label some, or make a config that fits "
+                    f"the data: `manaphor init-config CONFIG --train {path}`."
+                )
+            logger.warning("%s keeps its weights.", lack)
+
+
 @registry.readers("spacy_manaphor.Corpus.v1")
-def create_corpus(path: str | None, give_uses: bool = False) -> Corpus:
+def create_corpus(
+    path: str | None, give_uses: bool = False, check_labels: bool = False
+) -> Corpus:
     """path: A .spacy file or a folder of them.
-    give_uses: Pass on the gold uses of *one*, to score antecedents without a classifier.
+    give_uses: Pass on the gold uses of *one*, to score antecedents with no classifier.
+    check_labels: Say which of the pipeline's networks the corpus has no labels for.
     """
     if path is None:
         raise ValueError(
             "No corpus was given. Add --paths.train FILE --paths.dev FILE."
         )
-    return Corpus(Path(path), give_uses)
+    return Corpus(Path(path), give_uses, check_labels)
 
 
 @registry.callbacks("spacy_manaphor.CacheEncodings.v1")

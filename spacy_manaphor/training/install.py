@@ -7,20 +7,29 @@ import spacy
 import typer
 from thinc.api import Config
 
-from ..presets import preset_folder
+from ..presets import COMPONENTS, preset_folder
 
 
 def install(pipeline: Path, preset: str) -> None:
     """Copy the weights and model configs of a saved pipeline's components."""
+    folder = preset_folder(preset)
     config = spacy.util.load_config(pipeline / "config.cfg", interpolate=True)
-    for name, settings in config["components"].items():
-        if not settings.get("model") or not (pipeline / name / "preset.cfg").exists():
-            continue
-        target = preset_folder(preset) / settings["factory"]
+    ours = {
+        name: settings
+        for name, settings in config["components"].items()
+        if settings.get("factory") in COMPONENTS
+    }
+    if not ours:
+        raise ValueError(f"{pipeline} has none of {', '.join(COMPONENTS)} to install.")
+    for name, settings in ours.items():
+        # Parts that were trained on from a preset are described beside their weights.
+        kept = Config().from_disk(pipeline / name / "preset.cfg")
+        given = {key: settings[key] for key in ("model", "sense") if settings.get(key)}
+        target = folder / settings["factory"]
         shutil.rmtree(target, ignore_errors=True)
         shutil.copytree(pipeline / name, target)
-        parts = {key: settings[key] for key in ("model", "sense") if settings.get(key)}
-        Config(parts).to_disk(target / "preset.cfg")
+        Config({**kept, **given}).to_disk(target / "preset.cfg")
+        typer.echo(f"Installed {target}")
 
 
 if __name__ == "__main__":

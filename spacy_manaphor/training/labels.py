@@ -1,5 +1,7 @@
 """Read gold data: the output of `to_json`, or the compact format of corpus/."""
 
+import re
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -9,6 +11,15 @@ from .sources import passage
 
 _RESULT_KEYS = (*ATTRIBUTES, "turns", "chains")
 _USE_KEYS = ("word", "use", "subtype")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+SENSE_KEYS = ("antecedent_type", "relation", "inherited", "contrasting")
+
+#: For each component, the labels that each of its networks learns from.
+TAUGHT_BY = {
+    "one_classifier": {"model": "uses"},
+    "one_antecedent": {"model": "antecedents", "sense": "senses"},
+    "plural_clusterer": {"model": "plurals"},
+}
 
 
 def read_gold(record: Any, upstream: Path | None = None) -> tuple[str, Results]:
@@ -19,17 +30,40 @@ def read_gold(record: Any, upstream: Path | None = None) -> tuple[str, Results]:
     text = record["text"] if "text" in record else passage(record, upstream)
     if not isinstance(text, str):
         raise ValueError(f"text: must be a string, but is {text!r:.40}")
+    if found := _SURROGATE.search(text):
+        raise ValueError(
+            f"text: character {found.start()} is half of a surrogate pair. Replace it "
+            "with a whole character."
+        )
     results = {key: record[key] for key in _RESULT_KEYS if record.get(key) is not None}
     for compact, full in (("ones", "one_uses"), ("plurals", "plural_anaphors")):
         if compact in record and full in results:
             raise ValueError(f"the record has both {compact} and {full}: keep one")
-    if "ones" in record:
+    if record.get("ones") is not None:
         results |= _expand_ones(_objects(record, "ones"))
-    if "plurals" in record:
+    if record.get("plurals") is not None:
         results["plural_anaphors"] = list(
             map(_expand_plural, _objects(record, "plurals"))
         )
     return text, validate(results, text)
+
+
+def count_labels(gold: Results) -> Counter[str]:
+    """How many labels there are of each sort in `TAUGHT_BY`, and how many chains."""
+    anaphors = gold.get("one_anaphors") or ()
+    return +Counter(
+        uses=len(gold.get("one_uses") or ()),
+        antecedents=sum("antecedent_head" in anaphor for anaphor in anaphors),
+        senses=sum(map(has_sense, anaphors)),
+        plurals=len(gold.get("plural_anaphors") or ()),
+        chains=len(gold.get("chains") or ()),
+    )
+
+
+def has_sense(anaphor: Record) -> bool:
+    return bool(anaphor.get("antecedent_head")) and any(
+        anaphor.get(key) is not None for key in SENSE_KEYS
+    )
 
 
 def _objects(record: Mapping[str, Any], key: str) -> list[Record]:

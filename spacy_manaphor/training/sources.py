@@ -17,14 +17,16 @@ def passage(record: Mapping[str, Any], upstream: Path | None) -> str:
     if upstream is None:
         raise ValueError(
             f"the record points into {record['source']!r} instead of holding its text. "
-            "Give the folder of that corpus's parent with --upstream."
+            "Give the folder that holds that corpus with --upstream."
         )
+    if not all(type(record[key]) is int for key in ("start", "end")):
+        raise ValueError("start, end: must be whole numbers, which count characters")
     path = upstream / str(record["source"]) / str(record["file"])
     if not path.is_file():
         raise ValueError(f"can't find {path}. Fetch it with `spacy project run fetch`.")
     text = document_text(path)[record["start"] : record["end"]]
     digest = hashlib.sha256(text.encode()).hexdigest()
-    if not digest.startswith(record.get("sha256", "")):
+    if not digest.startswith(str(record.get("sha256", ""))):
         raise ValueError(
             f"{path} is not the version that was labelled. "
             "Fetch the pinned one with `spacy project run fetch`."

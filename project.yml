@@ -1,0 +1,269 @@
+title: "spacy-manaphor"
+description: >-
+  Trains the weights that ship in the package. See docs/training.md.
+
+vars:
+  # The upstream corpora, a folder each. Those that it lacks are downloaded.
+  upstream: "assets"
+  host: "https://github.com"
+  base: "en_core_web_md"
+  work: "work"
+  # For the quick workflow: its configs, and the records from each file (0 for all).
+  quick_configs: "configs/accurate"
+  quick_limit: 0
+
+workflows:
+  all:
+    - fetch
+    - convert
+    - train-accurate-one-classifier
+    - train-accurate-one-antecedent
+    - train-accurate-plural-clusterer
+    - assemble-accurate
+    - install-accurate
+    - train-fast-one-classifier
+    - train-fast-one-antecedent
+    - train-fast-plural-clusterer
+    - assemble-fast
+    - install-fast
+  quick:
+    - quick-convert
+    - quick-train
+    - quick-assemble
+    - quick-evaluate
+
+# `spacy assemble` runs without warning W113, about vectors, since our components
+# use none of the base pipeline's.
+commands:
+  - name: fetch
+    help: "Download the pinned upstream corpora, or verify a local copy"
+    script:
+      - "python -m spacy_manaphor.training.fetch ${vars.upstream} --host ${vars.host}"
+
+  - name: convert
+    help: "Parse the labelled passages, and store them with their gold"
+    script:
+      - >-
+        python -m spacy_manaphor.training.prepare corpus ${vars.work}/corpus
+        --upstream ${vars.upstream}
+        --base ${vars.base}
+    deps:
+      - "corpus"
+    outputs:
+      - "${vars.work}/corpus/one-train"
+      - "${vars.work}/corpus/one-dev"
+      - "${vars.work}/corpus/plural-train"
+      - "${vars.work}/corpus/plural-dev"
+
+  - name: train-accurate-one-classifier
+    help: "Train the accurate preset's one_classifier"
+    script:
+      - >-
+        python -m spacy train configs/accurate/one_classifier.cfg
+        --output ${vars.work}/training/accurate/one_classifier
+        --paths.train ${vars.work}/corpus/one-train
+        --paths.dev ${vars.work}/corpus/one-dev
+        --paths.cache ${vars.work}/cache
+    deps:
+      - "configs/accurate/one_classifier.cfg"
+      - "${vars.work}/corpus/one-train"
+      - "${vars.work}/corpus/one-dev"
+    outputs:
+      - "${vars.work}/training/accurate/one_classifier/model-last"
+
+  - name: train-accurate-one-antecedent
+    help: "Train the accurate preset's one_antecedent"
+    script:
+      - >-
+        python -m spacy train configs/accurate/one_antecedent.cfg
+        --output ${vars.work}/training/accurate/one_antecedent
+        --paths.train ${vars.work}/corpus/one-train
+        --paths.dev ${vars.work}/corpus/one-dev
+        --paths.cache ${vars.work}/cache
+    deps:
+      - "configs/accurate/one_antecedent.cfg"
+      - "${vars.work}/corpus/one-train"
+      - "${vars.work}/corpus/one-dev"
+    outputs:
+      - "${vars.work}/training/accurate/one_antecedent/model-last"
+
+  - name: train-accurate-plural-clusterer
+    help: "Train the accurate preset's plural_clusterer"
+    script:
+      - >-
+        python -m spacy train configs/accurate/plural_clusterer.cfg
+        --output ${vars.work}/training/accurate/plural_clusterer
+        --paths.train ${vars.work}/corpus/plural-train
+        --paths.dev ${vars.work}/corpus/plural-dev
+        --paths.cache ${vars.work}/cache
+    deps:
+      - "configs/accurate/plural_clusterer.cfg"
+      - "${vars.work}/corpus/plural-train"
+      - "${vars.work}/corpus/plural-dev"
+    outputs:
+      - "${vars.work}/training/accurate/plural_clusterer/model-last"
+
+  - name: assemble-accurate
+    help: "Join the base pipeline and the accurate components"
+    script:
+      - >-
+        python -W ignore:[W113] -m spacy assemble configs/assemble.cfg
+        ${vars.work}/pipelines/accurate
+        --paths.trained ${vars.work}/training/accurate
+        --paths.base ${vars.base}
+    deps:
+      - "configs/assemble.cfg"
+      - "${vars.work}/training/accurate/one_classifier/model-last"
+      - "${vars.work}/training/accurate/one_antecedent/model-last"
+      - "${vars.work}/training/accurate/plural_clusterer/model-last"
+    outputs:
+      - "${vars.work}/pipelines/accurate"
+
+  - name: install-accurate
+    help: "Replace the package's accurate weights with the assembled ones"
+    script:
+      - "python -m spacy_manaphor.training.install ${vars.work}/pipelines/accurate accurate"
+    deps:
+      - "${vars.work}/pipelines/accurate"
+
+  - name: train-fast-one-classifier
+    help: "Train the fast preset's one_classifier"
+    script:
+      - >-
+        python -m spacy train configs/fast/one_classifier.cfg
+        --output ${vars.work}/training/fast/one_classifier
+        --paths.train ${vars.work}/corpus/one-train
+        --paths.dev ${vars.work}/corpus/one-dev
+        --paths.cache ${vars.work}/cache
+    deps:
+      - "configs/fast/one_classifier.cfg"
+      - "${vars.work}/corpus/one-train"
+      - "${vars.work}/corpus/one-dev"
+    outputs:
+      - "${vars.work}/training/fast/one_classifier/model-last"
+
+  - name: train-fast-one-antecedent
+    help: "Train the fast preset's one_antecedent"
+    script:
+      - >-
+        python -m spacy train configs/fast/one_antecedent.cfg
+        --output ${vars.work}/training/fast/one_antecedent
+        --paths.train ${vars.work}/corpus/one-train
+        --paths.dev ${vars.work}/corpus/one-dev
+        --paths.cache ${vars.work}/cache
+    deps:
+      - "configs/fast/one_antecedent.cfg"
+      - "${vars.work}/corpus/one-train"
+      - "${vars.work}/corpus/one-dev"
+    outputs:
+      - "${vars.work}/training/fast/one_antecedent/model-last"
+
+  - name: train-fast-plural-clusterer
+    help: "Train the fast preset's plural_clusterer"
+    script:
+      - >-
+        python -m spacy train configs/fast/plural_clusterer.cfg
+        --output ${vars.work}/training/fast/plural_clusterer
+        --paths.train ${vars.work}/corpus/plural-train
+        --paths.dev ${vars.work}/corpus/plural-dev
+        --paths.cache ${vars.work}/cache
+    deps:
+      - "configs/fast/plural_clusterer.cfg"
+      - "${vars.work}/corpus/plural-train"
+      - "${vars.work}/corpus/plural-dev"
+    outputs:
+      - "${vars.work}/training/fast/plural_clusterer/model-last"
+
+  - name: assemble-fast
+    help: "Join the base pipeline and the fast components"
+    script:
+      - >-
+        python -W ignore:[W113] -m spacy assemble configs/assemble.cfg
+        ${vars.work}/pipelines/fast
+        --paths.trained ${vars.work}/training/fast
+        --paths.base ${vars.base}
+    deps:
+      - "configs/assemble.cfg"
+      - "${vars.work}/training/fast/one_classifier/model-last"
+      - "${vars.work}/training/fast/one_antecedent/model-last"
+      - "${vars.work}/training/fast/plural_clusterer/model-last"
+    outputs:
+      - "${vars.work}/pipelines/fast"
+
+  - name: install-fast
+    help: "Replace the package's fast weights with the assembled ones"
+    script:
+      - "python -m spacy_manaphor.training.install ${vars.work}/pipelines/fast fast"
+    deps:
+      - "${vars.work}/pipelines/fast"
+
+  - name: quick-convert
+    help: "Convert the written passages alone, which need no upstream corpus"
+    script:
+      - >-
+        python -m spacy_manaphor.training.prepare corpus ${vars.work}/quick/corpus
+        --base ${vars.base}
+        --limit ${vars.quick_limit}
+    deps:
+      - "corpus"
+    outputs:
+      - "${vars.work}/quick/corpus"
+
+  - name: quick-train
+    help: "Train the three components on the written passages"
+    script:
+      - >-
+        python -m spacy train ${vars.quick_configs}/one_classifier.cfg
+        --output ${vars.work}/quick/training/one_classifier
+        --paths.train ${vars.work}/quick/corpus/one-train
+        --paths.dev ${vars.work}/quick/corpus/one-dev
+        --paths.cache ${vars.work}/cache
+      - >-
+        python -m spacy train ${vars.quick_configs}/one_antecedent.cfg
+        --output ${vars.work}/quick/training/one_antecedent
+        --paths.train ${vars.work}/quick/corpus/one-train
+        --paths.dev ${vars.work}/quick/corpus/one-dev
+        --paths.cache ${vars.work}/cache
+      - >-
+        python -m spacy train ${vars.quick_configs}/plural_clusterer.cfg
+        --output ${vars.work}/quick/training/plural_clusterer
+        --paths.train ${vars.work}/quick/corpus/plural-train
+        --paths.dev ${vars.work}/quick/corpus/plural-dev
+        --paths.cache ${vars.work}/cache
+    deps:
+      - "${vars.quick_configs}"
+      - "${vars.work}/quick/corpus"
+    outputs:
+      - "${vars.work}/quick/training"
+
+  - name: quick-assemble
+    help: "Join them in a pipeline, and leave the package's weights as they are"
+    script:
+      - >-
+        python -W ignore:[W113] -m spacy assemble configs/assemble.cfg
+        ${vars.work}/quick/pipeline
+        --paths.trained ${vars.work}/quick/training
+        --paths.base ${vars.base}
+    deps:
+      - "configs/assemble.cfg"
+      - "${vars.work}/quick/training"
+    outputs:
+      - "${vars.work}/quick/pipeline"
+
+  - name: quick-evaluate
+    help: "Score that pipeline on the written dev sets, from raw text"
+    script:
+      - >-
+        python -m spacy evaluate ${vars.work}/quick/pipeline
+        ${vars.work}/quick/corpus/one-dev/one-written-dev.spacy
+        --per-component --output ${vars.work}/quick/one-scores.json
+      - >-
+        python -m spacy evaluate ${vars.work}/quick/pipeline
+        ${vars.work}/quick/corpus/plural-dev/plural-written-dev.spacy
+        --per-component --output ${vars.work}/quick/plural-scores.json
+    deps:
+      - "${vars.work}/quick/corpus"
+      - "${vars.work}/quick/pipeline"
+    outputs:
+      - "${vars.work}/quick/one-scores.json"
+      - "${vars.work}/quick/plural-scores.json"

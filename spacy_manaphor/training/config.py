@@ -1,0 +1,131 @@
+"""Make a config that trains our components on top of a frozen base pipeline."""
+
+from collections import Counter
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from thinc.api import Config
+
+from ..pipe import AnaphorPipe
+from ..presets import COMPONENTS, preset_folder
+from .labels import TAUGHT_BY
+
+_TEMPLATE = Path(__file__).with_name("template.cfg")
+_EVALUATIONS = 4
+
+
+class _Schedule(NamedTuple):
+    steps: int
+    rate: float
+
+
+_FROM_SCRATCH, _FROM_WEIGHTS = _Schedule(2000, 0.002), _Schedule(200, 0.0005)
+
+
+class Plan(NamedTuple):
+    """What to train. Without `labels`, the data is taken to have every sort."""
+
+    components: Collection[str]
+    preset: str
+    from_scratch: bool
+    labels: Counter[str] | None = None
+    encoder: Path | None = None
+
+    def has_labels(self, component: str, part: str = "model") -> bool:
+        return self.labels is None or self.labels[TAUGHT_BY[component][part]] > 0
+
+    def trains(self, component: str) -> bool:
+        return component in self.components and self.has_labels(component)
+
+
+def make_config(nlp: Language, base: str, plan: Plan) -> tuple[Config, list[str]]:
+    """The config for the pipeline `nlp`, loaded from `base`, and what it will do."""
+    preset_folder(plan.preset)
+    if not any(map(plan.trains, COMPONENTS)):
+        raise ValueError(
+            f"The training data has no labels for {' or '.join(plan.components)}. "
+            "See what it holds with `manaphor validate`."
+        )
+    ours = {p.factory: name for name, p in nlp.pipeline if isinstance(p, AnaphorPipe)}
+    frozen = [name for name in nlp.pipe_names if name not in ours.values()]
+    components: dict[str, Any] = {name: {"source": base} for name in frozen}
+    metas = [nlp.get_pipe_meta(name) for name in frozen]
+    notes = []
+    for component in COMPONENTS:
+        if plan.from_scratch and plan.trains(component):
+            components[component], start = _new_networks(component, plan), None
+        elif component in ours:
+            components[component] = {"source": base, "component": ours[component]}
+            start = f"the weights in {base}"
+        else:
+            components[component] = {**_factory(component, plan), "preset": plan.preset}
+            start = f"the {plan.preset} preset's weights"
+        if not plan.trains(component):
+            frozen.append(component)
+            metas.append(nlp.get_factory_meta(component))
+        notes.append(f"{component}: {_describe(component, plan, start)}")
+
+    schedule = _FROM_SCRATCH if plan.from_scratch else _FROM_WEIGHTS
+    settings = {
+        "nlp": {
+            "lang": nlp.lang,
+            "pipeline": list(components),
+            "batch_size": nlp.batch_size,
+            "tokenizer": nlp.config["nlp"]["tokenizer"],
+        },
+        "components": components,
+        "training": {
+            "max_steps": schedule.steps,
+            "eval_frequency": schedule.steps // _EVALUATIONS,
+            "frozen_components": frozen,
+            "optimizer": {"learn_rate": {"initial_rate": schedule.rate}},
+            "score_weights": {
+                score: None
+                for meta in metas
+                for score in meta.default_score_weights or ()
+            },
+        },
+        "initialize": {"before_init": {"tokenizer": base, "vocab": base}},
+    }
+    config = Config().from_disk(_TEMPLATE, interpolate=False)
+    _update(config, settings)
+    return config, notes
+
+
+def _factory(component: str, plan: Plan) -> dict[str, Any]:
+    if plan.encoder is None:
+        return {"factory": component}
+    return {"factory": component, "encoder": str(plan.encoder.resolve())}
+
+
+def _new_networks(component: str, plan: Plan) -> dict[str, Any]:
+    """The preset's architectures without its weights, where there are labels."""
+    parts = Config().from_disk(preset_folder(plan.preset) / component / "preset.cfg")
+    taught = {
+        name: part for name, part in parts.items() if plan.has_labels(component, name)
+    }
+    return {**_factory(component, plan), **taught}
+
+
+def _describe(component: str, plan: Plan, start: str | None) -> str:
+    if component not in plan.components:
+        return f"keeps {start}."
+    if not plan.trains(component):
+        labels = TAUGHT_BY[component]["model"]
+        return f"keeps {start}, since the data has no labelled {labels}."
+    note = f"trains from {start or 'scratch'}."
+    if "sense" in TAUGHT_BY[component] and not plan.has_labels(component, "sense"):
+        result = "sense model stays as it is" if start else "sense fields will be None"
+        note += f" The data has no labelled senses, so the {result}."
+    return note
+
+
+def _update(section: dict[str, Any], settings: dict[str, Any]) -> None:
+    # Config.merge drops the settings of a function unless both sides name it.
+    for key, value in settings.items():
+        if isinstance(value, dict) and key in section:
+            _update(section[key], value)
+        else:
+            section[key] = value

@@ -1,0 +1,169 @@
+"""Find gold that training would drop, or that no candidate reaches.
+
+The checks put their questions to the tasks that training uses, so they follow them.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..mentions.anaphors import find_plurals
+from ..mentions.candidates import Suggester, find_mentions, find_nouns
+from ..mentions.features import make_parse_features
+from ..mentions.words import Words, read_words
+from ..ml.encoder import Evidence
+from ..ml.layers import split_rows
+from ..ml.windows import Window, find_windows
+from ..one.ranker import RankTask, is_right_head
+from ..plural.task import PluralTask
+from ..results import storage
+from ..results.schema import Record, Results
+from ..results.words import by_word
+from .labels import SENSE_KEYS, count_labels
+
+
+class Finding(NamedTuple):
+    kind: Literal["unlabelled", "dropped", "unreachable"]
+    message: str
+
+
+@dataclass
+class Report:
+    """What a corpus holds, and how much of it a model can learn."""
+
+    records: int = 0
+    labels: Counter[str] = field(default_factory=Counter)
+    kinds: Counter[str] = field(default_factory=Counter)
+    findings: list[str] = field(default_factory=list)
+
+    def add(self, where: str, doc: Doc) -> None:
+        self.records += 1
+        self.labels += count_labels(storage.read(doc))
+        for kind, message in inspect(doc):
+            self.kinds[kind] += 1
+            self.findings.append(f"{where}: {kind}: {message}")
+
+
+class _NoEncoder:
+    """Candidates don't depend on the encoder, so checking them needs no download."""
+
+    def encode(
+        self, wanted: Sequence[Window], batch: Sequence[Window]
+    ) -> Iterator[Evidence]:
+        for window in wanted:
+            size = len(window.points)
+            yield Evidence(
+                np.zeros((size, 1), "float16"), np.zeros((size, size, 1), "uint8")
+            )
+
+    def for_plurals(self, window: Window, evidence: Evidence) -> Evidence:
+        return evidence
+
+
+_RANKER = RankTask(_NoEncoder(), find_nouns, make_parse_features())
+_PLURALS = PluralTask(_NoEncoder(), find_plurals, find_mentions, make_parse_features())
+
+
+def inspect(doc: Doc) -> Iterator[Finding]:
+    """What is lost of the gold on this parsed Doc."""
+    gold, words = storage.read(doc), read_words(doc)
+    if not count_labels(gold) and not gold.get("one_anaphors"):
+        yield Finding(
+            "unlabelled",
+            "the record teaches nothing. Labels go under 'ones' and 'plurals'.",
+        )
+    windows = find_windows(words)
+    yield from _missed_words(words, windows, gold)
+    for anaphor in gold.get("one_anaphors") or ():
+        yield from _unused_fields(words, anaphor)
+    for window in windows:
+        yield from _unreachable_heads(window, gold)
+        yield from _unreachable_members(window, gold)
+
+
+def _missed_words(
+    words: Words, windows: Sequence[Window], gold: Results
+) -> Iterator[Finding]:
+    ones = [i for window in windows for i in window.ones]
+    plurals = [i for window in windows for i in window.plurals]
+    missed = {}
+    for attribute, anaphors, what in (
+        ("one_uses", ones, "the word 'one'"),
+        ("one_anaphors", ones, "the word 'one'"),
+        ("plural_anaphors", plurals, "a plural anaphor"),
+    ):
+        records = gold.get(attribute) or ()
+        found = {r["word"][0] for r in by_word(words, anaphors, records).values()}
+        missed |= {tuple(r["word"]): what for r in records if r["word"][0] not in found}
+    for word, what in missed.items():
+        yield Finding(
+            "dropped",
+            f"{_quote(words, word)} is not found as {what}. Check its offsets.",
+        )
+
+
+def _unused_fields(words: Words, anaphor: Record) -> Iterator[Finding]:
+    fields = ("antecedent", *SENSE_KEYS, "fill")
+    word = _quote(words, anaphor["word"])
+    if "antecedent_head" not in anaphor:
+        unused = [name for name in fields if name in anaphor]
+    else:
+        unused = [name for name in fields if anaphor.get(name)]
+    if unused and not anaphor.get("antecedent_head"):
+        yield Finding(
+            "dropped",
+            f"{word} has {', '.join(unused)}, but no head to learn from. Give the "
+            "offsets of the antecedent's head noun, or a head of null if it has none.",
+        )
+
+
+def _unreachable_heads(window: Window, gold: Results) -> Iterator[Finding]:
+    words = window.words
+    labelled = by_word(words, window.ones, gold.get("one_anaphors"))
+    for one, *nouns in _RANKER.options(window, list(labelled)):
+        head = labelled[one].get("antecedent_head")
+        if head and not any(is_right_head(words, i, one, head) for i in nouns):
+            yield _unreachable(words, "head", [head], one, _RANKER.suggester)
+
+
+def _unreachable_members(window: Window, gold: Results) -> Iterator[Finding]:
+    words = window.words
+    labelled = by_word(words, window.plurals, gold.get("plural_anaphors"))
+    selected = _PLURALS.select_gold(window, gold)
+    if not labelled or selected is None:
+        return
+    evidence = next(_PLURALS.encoder.encode([window], [window]))
+    question = _PLURALS.ask(window, evidence, selected)
+    candidates = question.table.at[question.membership.right]
+    for anaphor, *near in split_rows(candidates, question.member_runs):
+        for member in labelled[anaphor].get("members") or ():
+            spans = member.get("mentions") or [member["head"]]
+            if not any(i in words.within(span) for span in spans for i in near):
+                yield _unreachable(words, "member", spans, anaphor, find_mentions)
+
+
+def _unreachable(
+    words: Words,
+    role: str,
+    spans: Sequence[Sequence[int]],
+    anaphor: int,
+    suggester: Suggester,
+) -> Finding:
+    if any(suggester(words, words.within(span)) for span in spans):
+        cause = "it is too far from the anaphor"
+    else:
+        cause = "as parsed, it heads no phrase that can be an antecedent"
+    return Finding(
+        "unreachable",
+        f"the {role} {_quote(words, spans[0])} of "
+        f"{_quote(words, words.offsets(anaphor))} is no candidate: {cause}.",
+    )
+
+
+def _quote(words: Words, offsets: Sequence[int]) -> str:
+    start, end = offsets
+    return f"{words.source[start:end][:40]!r} [{start}, {end}]"
