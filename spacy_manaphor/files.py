@@ -5,7 +5,6 @@ import io
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
 
 _HEAD_BYTES = 4096
 # UTF-32's marks come first, since one of them begins like UTF-16's.
@@ -54,11 +53,15 @@ def decode(data: bytes, name: str) -> str:
     return text.removeprefix("\ufeff")
 
 
-def decode_lines(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
-    buffered = stream if isinstance(stream, io.BufferedReader) else _buffer(stream)
-    wide = _find_wide_encoding(buffered.peek(_HEAD_BYTES)[:_HEAD_BYTES], name)
+def peek_text(stream: io.BufferedReader, name: str) -> str:
+    """The start of the stream's text, which is left to be read again."""
+    return decode(stream.peek(_HEAD_BYTES)[:_HEAD_BYTES], name)
+
+
+def decode_lines(stream: io.BufferedReader, name: str) -> Iterator[tuple[int, str]]:
+    wide = _find_wide_encoding(stream.peek(_HEAD_BYTES)[:_HEAD_BYTES], name)
     # Latin-1 passes bytes through, so that each line is decoded by itself.
-    lines = io.TextIOWrapper(buffered, wide or "latin-1", "replace", newline="")
+    lines = io.TextIOWrapper(stream, wide or "latin-1", "replace", newline="")
     try:
         for number, line in enumerate(lines, 1):
             text = line if wide else _decode_narrow(line.encode("latin-1"))
@@ -67,10 +70,6 @@ def decode_lines(stream: BinaryIO, name: str) -> Iterator[tuple[int, str]]:
     finally:
         if not lines.closed:
             lines.detach()
-
-
-def _buffer(stream: BinaryIO) -> io.BufferedReader:
-    return io.BufferedReader(stream)  # type: ignore[type-var]
 
 
 def _find_wide_encoding(head: bytes, name: str) -> str | None:

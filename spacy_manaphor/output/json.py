@@ -1,15 +1,16 @@
 """Results as versioned plain data."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from spacy.tokens import Doc
 
 from ..results import storage
+from ..results.offsets import shift
 from ..results.schema import ATTRIBUTES, FORMAT_VERSION, check_version, validate
 from ..results.views import span_at
 
-_RESULT_KEYS = (*ATTRIBUTES, "turns", "chains")
+_RESULT_KEYS = (*ATTRIBUTES, "turns", "chains", "preceding")
 
 
 def to_json(doc: Doc) -> dict[str, Any]:
@@ -21,8 +22,7 @@ def to_json(doc: Doc) -> dict[str, Any]:
     stored = storage.read(doc)
     data = {"version": FORMAT_VERSION, "text": doc.text}
     data.update({attribute: _copy(stored.get(attribute)) for attribute in ATTRIBUTES})
-    if "chains" in stored:
-        data["chains"] = _copy(stored["chains"])
+    data.update({k: _copy(stored[k]) for k in ("chains", "preceding") if k in stored})
     if "turns" in doc.spans:
         data["turns"] = [
             {"span": [turn.start_char, turn.end_char], "speaker": turn.label_}
@@ -30,6 +30,19 @@ def to_json(doc: Doc) -> dict[str, Any]:
             if len(turn)
         ]
     return data
+
+
+def join_json(pieces: Iterable[tuple[int, Doc]]) -> dict[str, Any]:
+    """What `to_json` would give for the whole text that these pieces tile."""
+    texts = []
+    joined: dict[str, Any] = dict.fromkeys(ATTRIBUTES)
+    for offset, doc in pieces:
+        texts.append(doc.text)
+        for attribute, records in storage.read(doc).items():
+            if attribute in joined:
+                joined[attribute] = joined[attribute] or []
+                joined[attribute] += shift(records, offset)
+    return {"version": FORMAT_VERSION, "text": "".join(texts), **joined}
 
 
 def from_json(doc: Doc, data: Mapping[str, Any]) -> Doc:

@@ -54,7 +54,8 @@ def _set_all(attribute: str, doc: Doc, records: Iterable[Any] | None) -> None:
         changes["one_anaphors"] = [
             a for a in stored["one_anaphors"] if tuple(a["word"]) not in others
         ]
-    storage.write(doc, **validate(changes, doc.text))
+    checked = validate({**changes, "preceding": stored.get("preceding")}, doc.text)
+    storage.write(doc, **{key: checked[key] for key in changes})
 
 
 def _refuse(attribute: str, token: Token, record: object) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
+from .excerpts import offset_within
 from .records import Member, OneAnaphor, OneUse, PluralAnaphor
 from .schema import Record
 
@@ -49,18 +50,19 @@ def _record(doc: Doc, record: OneUse | OneAnaphor | PluralAnaphor) -> Record:
 
 def _value(doc: Doc, value: Any) -> Any:
     if isinstance(value, Span | Token):
-        if value.doc is not doc:
+        if (at := offset_within(doc, value.doc)) is None:
             raise ValueError(
                 f"{value.text!r} belongs to another Doc. Build records from the Doc "
                 "that will hold them, or copy results with to_json and from_json."
             )
         if isinstance(value, Token):
-            return [value.idx, value.idx + len(value)]
-        return [value.start_char, value.end_char]
+            return [at + value.idx, at + value.idx + len(value)]
+        return [at + value.start_char, at + value.end_char]
     if isinstance(value, Member):
         return {f.name: _value(doc, getattr(value, f.name)) for f in fields(value)}
     if isinstance(value, PluralAnaphor):
-        return [value.start_char, value.end_char]
+        at = offset_within(doc, value.token.doc) or 0
+        return [at + value.start_char, at + value.end_char]
     if isinstance(value, list | tuple):
         return [_value(doc, item) for item in value]
     return value

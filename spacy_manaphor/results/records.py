@@ -21,7 +21,7 @@ class _WordRecord:
     def __post_init__(self) -> None:
         if not isinstance(self.token, Token):
             raise TypeError(
-                f"token must be a Token, such as doc[3], not {type(self.token).__name__}"
+                f"token must be a Token, like doc[3], not {type(self.token).__name__}"
             )
         if self.start_char < 0 or self.end_char < 0:
             start, end = self._find_word()

@@ -1,7 +1,8 @@
 """The plain data that a Doc stores, `to_json` returns and training reads.
 
 Offsets are `[start, end]` characters. In gold data a missing key means "unknown",
-while null means "known to have none".
+while null means "known to have none". In a piece of a long text, a link with negative
+offsets points into one of the excerpts under "preceding".
 """
 
 from collections.abc import Iterable, Mapping
@@ -17,6 +18,7 @@ from pydantic import (
     ValidationInfo,
     model_validator,
 )
+from spacy.parts_of_speech import IDS as POS_IDS
 
 from ..errors import Errors
 
@@ -52,6 +54,25 @@ def _inside_text(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, i
     return offsets
 
 
+def _inside_excerpt(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, int]:
+    assert info.context is not None
+    start, end = offsets
+    if not any(
+        first <= start < end <= last for first, last in info.context["excerpts"]
+    ):
+        raise ValueError(
+            f"{list(offsets)} lies in none of the excerpts of the preceding text: "
+            "point it into one of them, or remove it"
+        )
+    return offsets
+
+
+def _is_reachable(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, int]:
+    assert info.context is not None
+    is_earlier = offsets[0] < 0 and info.context["excerpts"]
+    return (_inside_excerpt if is_earlier else _inside_text)(offsets, info)
+
+
 def _is_one(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, int]:
     assert info.context is not None
     word = info.context["text"][offsets[0] : offsets[1]]
@@ -61,6 +82,8 @@ def _is_one(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, int]:
 
 
 _Offsets = Annotated[tuple[StrictInt, StrictInt], AfterValidator(_inside_text)]
+_Earlier = Annotated[tuple[StrictInt, StrictInt], AfterValidator(_inside_excerpt)]
+_Link = Annotated[tuple[StrictInt, StrictInt], AfterValidator(_is_reachable)]
 _OneWord = Annotated[_Offsets, AfterValidator(_is_one)]
 _Score = Annotated[float, Field(ge=0, le=1)]
 
@@ -86,7 +109,7 @@ class _OneUse(_Strict):
 
 
 class _Candidate(_Strict):
-    span: _Offsets
+    span: _Link
     score: _Score
 
 
@@ -95,13 +118,13 @@ class _OneAnaphor(_Strict):
     score: _Score = 1.0
     span: _Offsets | None = None
     modifiers: list[_Offsets] = []
-    antecedent: _Offsets | None = None
-    antecedent_head: _Offsets | None = None
+    antecedent: _Link | None = None
+    antecedent_head: _Link | None = None
     candidates: list[_Candidate] = []
     antecedent_type: AntecedentType | None = None
     relation: Relation | None = None
-    inherited: list[_Offsets] | None = None
-    contrasting: list[_Offsets] | None = None
+    inherited: list[_Link] | None = None
+    contrasting: list[_Link] | None = None
     fill: str | None = None
 
     @model_validator(mode="after")
@@ -116,10 +139,10 @@ class _OneAnaphor(_Strict):
 
 
 class _Member(_Strict):
-    head: _Offsets
-    span: _Offsets | None = None
+    head: _Link
+    span: _Link | None = None
     name: str | None = None
-    name_span: _Offsets | None = None
+    name_span: _Link | None = None
     entity: StrictInt | None = None
     mentions: list[_Offsets] | None = None
 
@@ -130,7 +153,7 @@ class _PluralAnaphor(_Strict):
     score: _Score = 1.0
     span: _Offsets | None = None
     members: list[_Member] = []
-    previous: _Offsets | None = None
+    previous: _Link | None = None
 
     @model_validator(mode="after")
     def _members_fit_kind(self) -> Self:
@@ -149,12 +172,51 @@ class _PluralAnaphor(_Strict):
         return self
 
 
+class _EarlierAnaphor(_PluralAnaphor):
+    word: _Earlier
+    span: _Earlier | None = None
+    previous: None = None
+
+
+class _Excerpt(_Strict):
+    start: Annotated[StrictInt, Field(lt=0)]
+    words: list[Annotated[str, Field(min_length=1)]]
+    spaces: list[bool]
+    tags: list[str]
+    pos: list[str]
+    morphs: list[str]
+    lemmas: list[str]
+    heads: list[StrictInt]
+    deps: list[str]
+
+    @model_validator(mode="after")
+    def _makes_a_doc(self, info: ValidationInfo) -> Self:
+        assert info.context is not None
+        count = len(self.words)
+        if (
+            any(len(column) != count for key, column in self if key != "start")
+            or any(not 0 <= head < count for head in self.heads)
+            or any(pos not in POS_IDS for pos in self.pos)
+        ):
+            raise ValueError("the excerpt is damaged: keep it as to_json gave it")
+        # Fields are checked in order, so all the links find this in place.
+        end = self.start + sum(map(len, self.words)) + sum(self.spaces)
+        info.context["excerpts"].append((self.start, end))
+        return self
+
+
+class _Preceding(_Strict):
+    excerpts: list[_Excerpt]
+    plural_anaphors: list[_EarlierAnaphor] = []
+
+
 class _Turn(_Strict):
     span: _Offsets
     speaker: str
 
 
 class _Results(_Strict):
+    preceding: _Preceding | None = None
     one_uses: list[_OneUse] | None = None
     one_anaphors: list[_OneAnaphor] | None = None
     plural_anaphors: list[_PluralAnaphor] | None = None
@@ -168,7 +230,7 @@ def validate(data: Mapping[str, Any], text: str) -> Results:
     Raises a ValueError that names the first bad field.
     """
     try:
-        parsed = _Results.model_validate(data, context={"text": text})
+        parsed = _Results.model_validate(data, context={"text": text, "excerpts": []})
     except ValidationError as error:
         raise ValueError(_describe(error)) from None
     results = parsed.model_dump(mode="json", exclude_unset=True)
@@ -216,7 +278,8 @@ def _check_links(results: Results) -> None:
                 f"one_anaphors: {anaphor['word']} is {use} in one_uses: "
                 "make that use anaphoric first, or remove the anaphor"
             )
-    earlier: set[tuple[int, ...]] = set()
+    before = (results.get("preceding") or {}).get("plural_anaphors", ())
+    earlier = {tuple(anaphor["word"]) for anaphor in before}
     for anaphor in results.get("plural_anaphors") or ():
         if (previous := anaphor.get("previous")) and tuple(previous) not in earlier:
             raise ValueError(

@@ -8,6 +8,7 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 
 from . import storage
+from .excerpts import locate
 from .records import Candidate, Member, OneAnaphor, OneUse, PluralAnaphor
 from .schema import Record
 
@@ -23,7 +24,8 @@ def first_from(records: Sequence[Record], start: int) -> int:
 
 def span_at(doc: Doc, offsets: Sequence[int]) -> Span:
     """The tokens that cover these characters, however the Doc is tokenised now."""
-    span = doc.char_span(offsets[0], offsets[1], alignment_mode="expand")
+    at, holder = locate(doc, offsets)
+    span = holder.char_span(offsets[0] - at, offsets[1] - at, alignment_mode="expand")
     assert span is not None
     return span
 
@@ -42,10 +44,11 @@ def _spans(doc: Doc, many: Sequence[Sequence[int]] | None) -> list[Span] | None:
 
 def _shared_fields(doc: Doc, record: Record) -> dict[str, Any]:
     start, end = record["word"]
+    at = locate(doc, record["word"]).offset
     return {
         "token": _token_at(doc, record["word"]),
-        "start_char": start,
-        "end_char": end,
+        "start_char": start - at,
+        "end_char": end - at,
         "score": record.get("score", 1.0),
     }
 
@@ -93,7 +96,11 @@ def _plural_anaphor(doc: Doc, record: Record) -> PluralAnaphor:
 def _plural_among(doc: Doc, records: Sequence[Record], record: Record) -> PluralAnaphor:
     previous: Any = None
     if word := record.get("previous"):
-        earlier = records[first_from(records, word[0])]
+        if word[0] < 0:
+            before = storage.read(doc)["preceding"]["plural_anaphors"]
+            earlier = next(other for other in before if other["word"][0] == word[0])
+        else:
+            earlier = records[first_from(records, word[0])]
         previous = partial(_plural_among, doc, records, earlier)
     return PluralAnaphor(
         span=span_at(doc, record.get("span") or record["word"]),

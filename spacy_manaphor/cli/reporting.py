@@ -1,0 +1,96 @@
+"""Progress and problems, on standard error."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Self
+
+from rich.console import Console
+from rich.progress import (
+    BarColumn,
+    Progress,
+    TaskProgressColumn,
+    TextColumn,
+    TimeElapsedColumn,
+    TimeRemainingColumn,
+)
+
+from ..long import Piece
+from .inputs import Document, Input
+
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+class Reporter:
+    def __init__(self, inputs: Sequence[Input], show_progress: bool) -> None:
+        self.resolved = 0
+        self.problems = 0
+        self.done_before = 0
+        sizes = [source.size for source in inputs]
+        has_stream = any(source.path is None for source in inputs)
+        self._total = None if has_stream else sum(size or 0 for size in sizes)
+        self._bytes = 0
+        self._bar = Progress(
+            TextColumn("{task.fields[documents]:,} resolved"),
+            BarColumn(),
+            TaskProgressColumn(),
+            TimeElapsedColumn(),
+            TimeRemainingColumn(),
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+            speed_estimate_period=300,
+        )
+        self._task = self._bar.add_task("", total=self._total, documents=0)
+        self._show_progress = show_progress
+
+    def __enter__(self) -> Self:
+        if self._show_progress:
+            self._bar.start()
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._show_progress:
+            self._bar.stop()
+
+    def problem(self, message: str) -> None:
+        self.problems += 1
+        say(message)
+
+    def follow(self, document: Document, pieces: Iterable[Piece]) -> Iterator[Piece]:
+        """The pieces, with the bar moving on as they come."""
+        for offset, doc in pieces:
+            self._show(
+                self._bytes + document.size * offset // (len(document.text) or 1)
+            )
+            yield offset, doc
+        self.resolved += 1
+        self._bytes += document.size
+        self._show(self._bytes)
+
+    def pass_over(self, size: int) -> None:
+        """Leave out bytes that need no work, so that the estimated time stays true."""
+        if self._total is not None:
+            self._total -= size
+            self._bar.update(self._task, total=self._total)
+
+    def summary(self) -> str:
+        parts = [f"Resolved {_count(self.resolved, 'document')}"]
+        if self.done_before:
+            parts.append(f"{_count(self.done_before, 'document')} done before")
+        if self.problems:
+            parts.append(_count(self.problems, "problem"))
+        return "; ".join(parts) + "."
+
+    def _show(self, completed: int) -> None:
+        if self._show_progress:
+            self._bar.update(self._task, completed=completed, documents=self.resolved)
+
+
+def say(message: str) -> None:
+    # File names and JSON keys must not send commands to the terminal.
+    print(_CONTROL.sub(lambda match: ascii(match[0])[1:-1], message), file=sys.stderr)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

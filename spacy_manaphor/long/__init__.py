@@ -1,0 +1,84 @@
+"""Texts of any length, as people type them."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..results import storage
+from .cleaning import clean
+from .cutting import cut
+from .restoring import restore_doc, restore_results
+from .stitching import Stitcher
+
+Piece = tuple[int, Doc]
+
+#: About fifteen times War and Peace.
+MAX_CHARACTERS = 50_000_000
+TOO_LONG = (
+    f"is longer than the limit of {MAX_CHARACTERS:,} characters for one document. "
+    "Split it into several."
+)
+_PIECE_SIZE = 40_000
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def resolve_long(nlp: Language, text: str) -> Iterator[Piece]:
+    """Resolve a text of any length, and yield it as (offset, Doc) pieces.
+
+    >>> for offset, doc in resolve_long(nlp, novel):
+    ...     for anaphor in doc._.plural_anaphors:
+    ...         print(offset + anaphor.start_char, [m.name for m in anaphor.members])
+
+    The pieces tile the text, and are cut at paragraphs where there are any. Entity
+    numbers hold for the whole text. A link to an earlier piece is a Span of a small Doc
+    with the sentences around it. The pipeline reads the text without its hard wraps,
+    odd spaces and curly quotes, but the pieces keep every character.
+    """
+    if not isinstance(text, str):
+        raise TypeError(
+            f"resolve_long takes the text as a str, not a {type(text).__name__}. "
+            "Read a file first, or use `manaphor resolve FILE`."
+        )
+    if len(text) > MAX_CHARACTERS:
+        raise ValueError(f"The text {TOO_LONG}")
+    return _pieces(nlp, _storable(text))
+
+
+def is_short(nlp: Language, text: str) -> bool:
+    return len(text) <= _piece_size(nlp)
+
+
+def resolve_short(nlp: Language, texts: Sequence[str]) -> list[Doc]:
+    """For each short text the one piece that `resolve_long` gives, in one batch."""
+    texts = [_storable(text) for text in texts]
+    cleaned = [clean(text) for text in texts]
+    parsed = nlp.pipe(nlp.tokenizer(each.text) for each in cleaned)
+    docs = []
+    for text, each, doc in zip(texts, cleaned, parsed, strict=True):
+        if each.text != text:
+            results = restore_results(doc, each, text)
+            doc = restore_doc(doc, each, text, 0, len(text))
+            storage.write(doc, **results)
+        docs.append(doc)
+    return docs
+
+
+def _pieces(nlp: Language, text: str) -> Iterator[Piece]:
+    stretches = list(cut(text, _piece_size(nlp), nlp.max_length))
+    if len(stretches) == 1:
+        yield 0, resolve_short(nlp, [text])[0]
+        return
+    stitcher = Stitcher(nlp, text)
+    for stretch in stretches:
+        yield stretch.start, stitcher.resolve(stretch)
+
+
+def _piece_size(nlp: Language) -> int:
+    return min(_PIECE_SIZE, nlp.max_length)
+
+
+def _storable(text: str) -> str:
+    """A Doc can't hold half an emoji, as truncated messages have."""
+    return _SURROGATE.sub("\ufffd", text)

@@ -1,0 +1,102 @@
+"""Run the pipeline over a stream of documents, in batches."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from spacy.language import Language
+
+from ..loading import load
+from ..pipe import AnaphorPipe
+from . import Piece, is_short, resolve_long, resolve_short
+
+T = TypeVar("T")
+
+_DOCUMENTS_PER_BATCH = 256
+_CHARACTERS_PER_BATCH = 20_000
+# A vocabulary keeps every word it has seen, so on a large corpus it must start afresh.
+_MAX_NEW_STRINGS = 500_000
+_TRIAL = "Ann met Tom, and they took the black kitten and the brown one."
+
+
+class RunError(Exception):
+    """Nothing more can be done in this run."""
+
+
+class DocumentError(Exception):
+    """The pipeline failed on one document."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    preset: str
+    base: str
+    encoder: str | None = None
+    threshold: float | None = None
+
+
+class Engine:
+    """A pipeline that has shown that it works."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self._load()
+
+    def resolve(self, texts: Sequence[str]) -> list[Iterable[Piece]]:
+        """Each text's pieces. Reading them may raise a DocumentError."""
+        if len(self.nlp.vocab.strings) > self._max_strings:
+            self._load()
+        nlp = self.nlp
+        short = [n for n, text in enumerate(texts) if is_short(nlp, text)]
+        try:
+            docs = resolve_short(nlp, [texts[n] for n in short])
+        except Exception:
+            # One by one, the error will come from the document that causes it.
+            short, docs = [], []
+        done = dict(zip(short, docs, strict=True))
+        return [
+            [(0, done[n])] if n in done else _pieces(nlp, text)
+            for n, text in enumerate(texts)
+        ]
+
+    def _load(self) -> None:
+        settings = self.settings
+        try:
+            self.nlp = load(
+                settings.preset, base=settings.base, encoder=settings.encoder
+            )
+            # The encoder loads on first use, and its errors are no document's fault.
+            self.nlp(self.nlp.tokenizer(_TRIAL))
+        except (OSError, ValueError, ImportError) as error:
+            raise RunError(str(error)) from error
+        for _, pipe in self.nlp.components:
+            if isinstance(pipe, AnaphorPipe) and settings.threshold is not None:
+                pipe.threshold = settings.threshold
+        self._max_strings = len(self.nlp.vocab.strings) + _MAX_NEW_STRINGS
+
+
+def batches(items: Iterable[tuple[T, str]]) -> Iterator[tuple[list[T], list[str]]]:
+    """Group texts, each with an item of the caller's, into work of about equal size."""
+    keys: list[T] = []
+    texts: list[str] = []
+    size = 0
+    for key, text in items:
+        # What is gathered so far should not wait for a long text.
+        if text and size and size + len(text) > _CHARACTERS_PER_BATCH:
+            yield keys, texts
+            keys, texts, size = [], [], 0
+        keys.append(key)
+        texts.append(text)
+        size += len(text)
+        if len(texts) >= _DOCUMENTS_PER_BATCH:
+            yield keys, texts
+            keys, texts, size = [], [], 0
+    if texts:
+        yield keys, texts
+
+
+def _pieces(nlp: Language, text: str) -> Iterator[Piece]:
+    try:
+        yield from resolve_long(nlp, text)
+    except Exception as error:
+        raise DocumentError(f"{type(error).__name__}: {error}") from error

@@ -1,0 +1,35 @@
+"""Visit the character offsets in plain records, whatever field holds them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+
+def map_offsets(value: Any, change: Callable[[int, int], Sequence[int]]) -> Any:
+    """A copy of the data in which each `[start, end]` is changed."""
+    if _is_offsets(value):
+        return list(change(*value))
+    if isinstance(value, dict):
+        return {key: map_offsets(item, change) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [map_offsets(item, change) for item in value]
+    return value
+
+
+def shift(value: Any, by: int) -> Any:
+    return map_offsets(value, lambda start, end: (start + by, end + by))
+
+
+def all_offsets(value: Any) -> Iterator[Sequence[int]]:
+    if _is_offsets(value):
+        yield value
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from all_offsets(item)
+
+
+def _is_offsets(value: Any) -> bool:
+    return (
+        isinstance(value, list | tuple)
+        and len(value) == 2
+        and all(isinstance(item, int) for item in value)
+    )
