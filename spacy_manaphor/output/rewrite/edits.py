@@ -1,0 +1,46 @@
+"""What `rewrite` returns."""
+
+import re
+from dataclasses import dataclass
+
+from ...mentions.words import Words
+from ...results.records import OneAnaphor, PluralAnaphor
+
+_LINE_BREAK = re.compile(r"\s*[\r\n]\s*")
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`replacement` takes the place of `doc.text[start:end]`."""
+
+    start: int
+    end: int
+    replacement: str
+    anaphor: OneAnaphor | PluralAnaphor
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """The new text, and the edits that made it, in text order."""
+
+    text: str
+    edits: list[Edit]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+def make_edit(
+    words: Words, start: int, end: int, text: str, anaphor: OneAnaphor | PluralAnaphor
+) -> Edit:
+    """An edit with the capitals and the line break of what it replaces."""
+    old = words.source[start:end]
+    if old.isupper():
+        text = text.upper()
+    elif old[0].isupper() and re.match(r"[^\W_]+(?:['’-]\w+)*(?:[ ,]|$)", text):
+        # "iPhone" and "report.pdf" keep their spelling.
+        first, *_ = text.split()
+        text = text[0].upper() + text[1:] if first.islower() else text
+    if line_break := _LINE_BREAK.search(old):
+        text = text.replace(" ", line_break.group(), 1)
+    return Edit(start, end, text, anaphor)

@@ -1,0 +1,130 @@
+"""Find the words that name each member of a plural."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from spacy.tokens import Doc, Span
+
+from ...mentions import forms
+from ...mentions.phrases import mention_extent
+from ...mentions.traits import is_name
+from ...mentions.words import Words, read_words
+from ...results.records import Member, PluralAnaphor
+from ...results.schema import Record
+
+_PRONOUNS = forms.PRONOUNS | forms.PLURALS
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A member's linked word, and its name. Either may lie in an earlier Doc."""
+
+    words: Words
+    head: int
+    name: str | None
+    # Where the name stands, unless it is a speaker's label or the user's own.
+    name_words: Words
+    name_range: range
+
+    @property
+    def noun(self) -> int:
+        """The head of the name, if that is in the text."""
+        return _head_of(self.name_words, self.name_range)
+
+    @property
+    def keys(self) -> set[str]:
+        """The words by which to know this member in a list."""
+        keys = {self.words.lower[self.head]}
+        if self.name_range:
+            keys.add(self.name_words.lower[self.noun])
+        elif self.name:
+            keys.add(self.name.split()[-1].lower())
+        for person in (forms.SPEAKER, forms.HEARER, forms.HE, forms.SHE):
+            if keys & person:
+                keys |= person - (forms.POSSESSIVES - {"her"})
+        return keys
+
+
+class MemberReader:
+    """Reads the words of each Doc once, however many members lie in it."""
+
+    def __init__(self, doc: Doc, words: Words) -> None:
+        self._doc = doc
+        self._words = {id(doc): words}
+
+    def read(self, anaphor: PluralAnaphor, record: Record) -> list[Mention] | None:
+        """The anaphor's members, or None if one of them is not a word."""
+        mentions = []
+        for member, stored in zip(anaphor.members, record.get("members", ())):  # noqa: B905
+            head = member.head
+            words = self._words_of(head.doc)
+            # The stored offsets are exact even inside a merged token.
+            exact = head.doc is self._doc
+            inside = words.within(
+                stored["head"] if exact else (head.idx, head.idx + len(head))
+            )
+            if not inside:
+                return None
+            mentions.append(self._mention(member, words, _head_of(words, inside)))
+        return mentions
+
+    def _mention(self, member: Member, words: Words, head: int) -> Mention:
+        name = " ".join((member.name or "").split()) or None
+        if name is None and words.lower[head] not in _PRONOUNS:
+            inside = _words_in(words, member.span)
+            first, last = mention_extent(words, head)
+            inside = inside if len(inside) > 1 else range(first, last + 1)
+            name = words.quoted(inside[0], inside[-1])
+            return Mention(words, head, name, words, _completed(words, inside))
+        place = member.span if member.name_span is None else member.name_span
+        name_words = self._words_of(place.doc)
+        inside = _find(name_words, _words_in(name_words, place), name)
+        return Mention(words, head, name, name_words, _completed(name_words, inside))
+
+    def _words_of(self, doc: Doc) -> Words:
+        if id(doc) not in self._words:
+            self._words[id(doc)] = read_words(doc)
+        return self._words[id(doc)]
+
+
+def _words_in(words: Words, span: Span) -> range:
+    return words.within((span.start_char, span.end_char))
+
+
+def _find(words: Words, inside: range, name: str | None) -> range:
+    for first in inside:
+        for last in range(first, inside.stop):
+            if words.quoted(first, last) == name:
+                return range(first, last + 1)
+    return range(0)
+
+
+def _head_of(words: Words, inside: Sequence[int]) -> int:
+    """The last word before any "of" that hangs on no other of these words."""
+    lowers = [words.lower[i] for i in inside]
+    nouns = inside[: lowers.index("of", 1)] if "of" in lowers[1:] else inside
+    roots = [i for i in nouns if words.head[i] == i or words.head[i] not in inside]
+    return (roots or nouns)[-1]
+
+
+def _completed(words: Words, inside: range) -> range:
+    """The name with what it needs to stand alone: "the Bank of England", "room 4"."""
+    if not inside:
+        return inside
+    head, first, last = _head_of(words, inside), inside[0], inside[-1]
+    if is_name(words, head):
+        start, end = mention_extent(words, head)
+        if words.lower[start] in forms.DETERMINERS | forms.POSSESSIVES:
+            is_plain = words.lower_at(first - 1) == "the" or words.tag[head] == "NNPS"
+            if (
+                is_plain
+                or words.lower[start] != "the"
+                or words.text[start + 1].istitle()
+            ):
+                first = min(first, start)
+        if end > last and words.text[end].istitle():
+            is_person = words.lower[first].rstrip(".") in forms.TITLES
+            last = last if is_person else end
+    if words.tag_at(last + 1) == "CD" and words.head[last + 1] == last:
+        last += 1
+    return range(first, last + 1)

@@ -1,0 +1,67 @@
+"""Put each anaphoric *one*'s fill in its place."""
+
+from collections.abc import Iterable, Iterator
+
+from spacy.tokens import Doc
+
+from ...mentions import forms
+from ...mentions.inflection import with_article
+from ...mentions.phrases import Modifier, one_phrase
+from ...mentions.words import Words
+from ...one.fill import is_set_phrase, make_fill
+from ...results.records import OneAnaphor
+from ...results.schema import Record
+from ...results.views import view
+from .edits import Edit, make_edit
+
+_SETS = {"them", "us", "you", "these", "those", "which", "whom"}
+_NO_NOUNS = forms.ONES | forms.PRONOUNS | forms.PLURALS | forms.INDEFINITES
+
+
+def edit_ones(doc: Doc, words: Words, records: Iterable[Record]) -> Iterator[Edit]:
+    for record in records:
+        anaphor: OneAnaphor = view(doc, "one_anaphors", record)
+        start, end = record["word"]
+        one = words.within(record["word"])[0]
+        fill = " ".join((anaphor.fill or _bare_fill(words, one, anaphor)).split())
+        if not fill or not _has_room(words, one, fill) or not _has_noun(anaphor):
+            continue
+        if words.lower_at(one - 1) in ("a", "an") and words.lower[one] == "one":
+            start, fill = words.start[one - 1], with_article(fill)  # "such a one"
+        yield make_edit(words, start, end, fill, anaphor)
+
+
+def _bare_fill(words: Words, one: int, anaphor: OneAnaphor) -> str:
+    """The fill for a record that has an antecedent, but on which no sense model ran."""
+    head = anaphor.antecedent_head
+    if head is None or head.doc is not anaphor.token.doc or anaphor.relation:
+        return ""
+    nouns = words.within((head.idx, head.idx + len(head)))
+    inherited = [
+        Modifier(inside[-1], inside[0], inside[-1])
+        for span in anaphor.inherited or ()
+        if (inside := words.within((span.start_char, span.end_char)))
+    ]
+    if not nouns:
+        return ""
+    return make_fill(words, one_phrase(words, one), nouns[-1], inherited) or ""
+
+
+def _has_room(words: Words, one: int, fill: str) -> bool:
+    """Whether a noun reads well here, whatever the record says."""
+    after = [words.lower_at(one + n) for n in (1, 2, 3)]
+    if is_set_phrase(words, one) or after == ["at", "a", "time"]:
+        return False
+    if after[0] == "of" and after[1] in _SETS:
+        return False
+    touches = one + 1 < len(words) and words.end[one] == words.start[one + 1]
+    if touches and after[0] == "'" and words.lower[one] == "ones":
+        return fill.endswith("s") or bool(words.quote[one])  # Not "the children' toys".
+    return not (touches and after[0] == "-" and after[1].isalnum())
+
+
+def _has_noun(anaphor: OneAnaphor) -> bool:
+    head = anaphor.antecedent_head
+    if head is None:
+        return True
+    return not (head.lower_ in _NO_NOUNS or head.like_num or head.is_punct)
