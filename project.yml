@@ -231,7 +231,9 @@ commands:
         --paths.dev ${vars.work}/quick/corpus/plural-dev
         --paths.cache ${vars.work}/cache
     deps:
-      - "${vars.quick_configs}"
+      - "${vars.quick_configs}/one_classifier.cfg"
+      - "${vars.quick_configs}/one_antecedent.cfg"
+      - "${vars.quick_configs}/plural_clusterer.cfg"
       - "${vars.work}/quick/corpus"
     outputs:
       - "${vars.work}/quick/training"

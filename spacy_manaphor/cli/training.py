@@ -118,6 +118,8 @@ def init_config(
             raise ValueError(
                 f"No component {unknown[0]!r}. Choose from: {', '.join(COMPONENTS)}."
             )
+        if encoder is not None and not encoder.is_dir():
+            raise OSError(f"Can't find the encoder's folder {encoder}.")
         nlp = load_base(base)
         labels = None if train is None else total_labels(read_docs(train, nlp))
         plan = Plan(chosen, preset, from_scratch, labels, encoder)

@@ -49,6 +49,8 @@ def as_example(gold: Doc, give_uses: bool = False) -> Example:
 def read_docs(path: Path, nlp: Language) -> list[Doc]:
     if not path.exists():
         raise OSError(f"Can't find {path}. Make it with `manaphor convert`.")
+    if path.is_file() and path.suffix != ".spacy":
+        raise ValueError(f"{path} is no .spacy file. Make one with `manaphor convert`.")
     files = walk_corpus(path, ".spacy")
     docs = [
         doc for file in files for doc in DocBin().from_disk(file).get_docs(nlp.vocab)

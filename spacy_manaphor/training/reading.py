@@ -11,6 +11,7 @@ from spacy.vocab import Vocab
 from ..files import read_lines
 from ..output.json import to_json
 from ..results.schema import Results
+from .conllu import read_conllu
 from .labels import read_gold
 
 _SUFFIXES = (".jsonl", ".conllu")
@@ -80,8 +81,6 @@ def _files_in(folder: Path) -> list[Path]:
 def _read_file(path: Path) -> Iterator[tuple[str, Any]]:
     suffix = path.suffix.lower()
     if suffix == ".conllu":
-        from .conllu import read_conllu
-
         records: Iterable[Any] = read_conllu(path)
     elif suffix == ".spacy":
         records = map(to_json, DocBin().from_disk(path).get_docs(Vocab()))
@@ -89,7 +88,7 @@ def _read_file(path: Path) -> Iterator[tuple[str, Any]]:
         yield from _read_jsonl(path)
         return
     for number, record in enumerate(records, 1):
-        yield f"{path}, document {number}", record
+        yield f"{path}, document {record.get('id') or number}", record
 
 
 def _read_jsonl(path: Path) -> Iterator[tuple[str, Any]]:
