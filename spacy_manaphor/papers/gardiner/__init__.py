@@ -1,0 +1,1 @@
+"""The systems of Gardiner (2003), *Identifying and resolving one-anaphora*."""

@@ -1,0 +1,1 @@
+"""The thesis's tables on our labels, as Markdown."""
