@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from itertools import groupby
@@ -106,8 +106,8 @@ def _paragraphs(sentences: Iterable[Sentence]) -> Iterator[Markup]:
     for sentence in sentences:
         if sentence.opens_paragraph or not closing:
             speaker = sentence.words.speaker[sentence.indices.start]
-            attribute = Markup(' data-speaker="{}"').format(speaker) if speaker else ""
-            yield closing + Markup("<p{}>").format(attribute)
+            attributes = _attributes({"data-speaker": speaker})
+            yield closing + Markup("<p{}>").format(attributes)
             closing = Markup("</p>")
         for link, runs in groupby(sentence.runs(), lambda run: run.link):
             text = Markup().join(map(_run, runs))
@@ -138,9 +138,19 @@ def _anaphor(link: Link, text: Markup) -> Markup:
         "inherited": _ids(link.inherited),
         "contrasting": _ids(link.contrasting),
     }
-    return Markup(
-        '<mark tabindex="0" data-kind="{}" data-to="{}" title="{}">{}</mark>'
-    ).format(link.kind, json.dumps(pointers), "\n".join(lines), text)
+    attributes = {
+        "class": "manaphor-unsure" if link.targets and link.score < 0.5 else None,
+        "tabindex": 0,
+        "data-kind": link.kind,
+        "data-to": json.dumps(pointers),
+        "title": "\n".join(lines),
+    }
+    return Markup("<mark{}>{}</mark>").format(_attributes(attributes), text)
+
+
+def _attributes(values: Mapping[str, object]) -> Markup:
+    pairs = ((name, value) for name, value in values.items() if value is not None)
+    return Markup().join(Markup(' {}="{}"').format(*pair) for pair in pairs)
 
 
 def _ids(places: Iterable[Place | Mark]) -> list[str]:
