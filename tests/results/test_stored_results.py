@@ -1,0 +1,103 @@
+import json
+import pickle
+
+import pytest
+from spacy.tokens import Doc, DocBin
+
+from spacy_manaphor import Member, OneAnaphor, OneUse, PluralAnaphor, from_json, to_json
+
+TEXT = "Ann met Tom. They sold the red bike, and they kept the blue one."
+
+
+@pytest.fixture
+def doc(base):
+    doc = base(TEXT)
+    members = [Member(doc[0:1], name="Ann", entity=0), Member(doc[2:3], entity=1)]
+    first = PluralAnaphor(doc[4], "split", members, score=0.9)
+    second = PluralAnaphor(doc[11], "split", members, previous=first)
+    doc._.plural_anaphors = [second, first]
+    doc._.one_uses = [OneUse(doc[15], "anaphoric")]
+    doc._.one_anaphors = [OneAnaphor(doc[15], doc[6:9], contrasting=[doc[7:8]])]
+    return doc
+
+
+def test_nothing_is_computed_at_first(base):
+    doc = base.make_doc(TEXT)
+    assert doc._.one_uses is doc._.plural_anaphors is doc[4]._.plural_anaphor is None
+
+
+def test_records_come_back_in_text_order(doc):
+    first, second = doc._.plural_anaphors
+    assert (first.token, first.score, first.previous) == (doc[4], 0.9, None)
+    assert second.previous == first == doc[4]._.plural_anaphor
+    assert doc[15]._.one_anaphor.antecedent_head.text == "bike"
+    assert doc[5]._.plural_anaphor is None
+
+
+def through_docbin(doc):
+    stored = DocBin(docs=[doc], store_user_data=True).to_bytes()
+    return next(DocBin().from_bytes(stored).get_docs(doc.vocab))
+
+
+def through_json(doc):
+    bare = Doc(doc.vocab).from_bytes(doc.to_bytes(exclude=["user_data"]))
+    return from_json(bare, json.loads(json.dumps(to_json(doc))))
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [through_docbin, through_json, lambda d: Doc(d.vocab).from_bytes(d.to_bytes())],
+)
+def test_results_survive_storage(doc, copy):
+    copied = copy(doc)
+    assert to_json(copied) == to_json(doc)
+    assert copied._.plural_anaphors[1].previous.members[0].name == "Ann"
+    assert pickle.loads(pickle.dumps(copied.user_data)) == copied.user_data
+
+
+def test_offsets_stay_exact_inside_merged_tokens(doc):
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[6:9])
+        retokenizer.merge(doc[13:16])
+    [one] = doc._.one_anaphors
+    assert (one.token.text, one.antecedent.text) == ("the blue one", "the red bike")
+    assert TEXT[one.start_char : one.end_char] == "one"
+
+
+def test_changing_a_use_removes_its_anaphor(doc):
+    doc._.one_uses = [OneUse(doc[15], "numeric")]
+    assert doc._.one_anaphors == []
+
+
+@pytest.mark.parametrize(
+    ("make", "message"),
+    [
+        (lambda d: [PluralAnaphor(d[4], "split", [d[0]])], "two or more members"),
+        (lambda d: [PluralAnaphor(d[4], "pair")], "kind"),
+        (lambda d: [PluralAnaphor(d[4], "none")] * 2, "two records"),
+        (lambda d: [PluralAnaphor(d[4], "group", [d.copy()[0]])], "another Doc"),
+        (lambda d: d._.plural_anaphors[1:], "not an earlier anaphor"),
+        (lambda d: d._.one_uses, "PluralAnaphor records"),
+    ],
+)
+def test_bad_records_are_refused_and_change_nothing(doc, make, message):
+    before = to_json(doc)
+    with pytest.raises((TypeError, ValueError), match=message):
+        doc._.plural_anaphors = make(doc)
+    assert to_json(doc) == before
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 2}, "Upgrade"),
+        ({"text": "Other words."}, "another text"),
+        ({"one_uses": [{"word": [0, 3], "use": "numeric"}]}, "'Ann'"),
+        ({"plural_anaphors": [{"word": [-5, -1], "kind": "none"}]}, "not a stretch"),
+    ],
+)
+def test_bad_json_is_refused_and_changes_nothing(doc, change, message):
+    before = to_json(doc)
+    with pytest.raises(ValueError, match=message):
+        from_json(doc, before | change)
+    assert to_json(doc) == before
