@@ -164,6 +164,8 @@ def _summarize(report: "Report") -> None:
     for component, parts in TAUGHT_BY.items():
         counts = (f"{labels} {report.labels[labels]:,}" for labels in parts.values())
         typer.echo(f"Labels for {component}: {', '.join(counts)}")
+    if chains := report.labels["chains"]:
+        typer.echo(f"Coreference chains, which help plural_clusterer: {chains:,}")
     kinds = report.kinds
     typer.echo(
         f"Labels dropped: {kinds['dropped']:,}. Unreachable: {kinds['unreachable']:,}. "

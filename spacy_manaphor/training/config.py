@@ -57,6 +57,11 @@ def make_config(nlp: Language, base: str, plan: Plan) -> tuple[Config, list[str]
         if plan.from_scratch and plan.trains(component):
             components[component], start = _new_networks(component, plan), None
         elif component in ours:
+            if plan.encoder is not None:
+                raise ValueError(
+                    f"The {component} in {base} keeps its own encoder setting. Leave "
+                    "out --encoder, or change `encoder` in that pipeline's config.cfg."
+                )
             components[component] = {"source": base, "component": ours[component]}
             start = f"the weights in {base}"
         else:

@@ -90,7 +90,7 @@ def _missed_words(
 ) -> Iterator[Finding]:
     ones = [i for window in windows for i in window.ones]
     plurals = [i for window in windows for i in window.plurals]
-    missed = {}
+    missed: dict[tuple[int, ...], str] = {}
     for attribute, anaphors, what in (
         ("one_uses", ones, "the word 'one'"),
         ("one_anaphors", ones, "the word 'one'"),
@@ -139,7 +139,7 @@ def _unreachable_members(window: Window, gold: Results) -> Iterator[Finding]:
     evidence = next(_PLURALS.encoder.encode([window], [window]))
     question = _PLURALS.ask(window, evidence, selected)
     candidates = question.table.at[question.membership.right]
-    for anaphor, *near in split_rows(candidates, question.member_runs):
+    for anaphor, *near in split_rows(candidates, question.member_runs.tolist()):
         for member in labelled[anaphor].get("members") or ():
             spans = member.get("mentions") or [member["head"]]
             if not any(i in words.within(span) for span in spans for i in near):
@@ -153,8 +153,11 @@ def _unreachable(
     anaphor: int,
     suggester: Suggester,
 ) -> Finding:
-    if any(suggester(words, words.within(span)) for span in spans):
-        cause = "it is too far from the anaphor"
+    stretches = [words.within(span) for span in spans]
+    if any(find_plurals(words, stretch) for stretch in stretches):
+        cause = "it is an anaphor itself, so label what it stands for"
+    elif any(suggester(words, stretch) for stretch in stretches):
+        cause = "it is too far back or ahead"
     else:
         cause = "as parsed, it heads no phrase that can be an antecedent"
     return Finding(

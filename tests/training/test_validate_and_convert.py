@@ -124,6 +124,29 @@ def test_convert_reads_to_json_and_docbins_with_their_turns(manaphor, write, bas
     assert all(converted[3].is_sent_start for converted in docs)
 
 
+def test_convert_reads_a_folder_with_conllu(manaphor, write):
+    rows = [
+        "1 Dogs dog NOUN NNS _ 2 nsubj _ Entity=(e1-animal-1)",
+        "2 bark bark VERB VBP _ 0 root _ _",
+        "3 when when SCONJ WRB _ 5 advmod _ _",
+        "4 they they PRON PRP _ 5 nsubj _ Entity=(e1-animal-1)",
+        "5 play play VERB VBP _ 2 advcl _ _",
+    ]
+    Path("data").mkdir()
+    write("data/a.jsonl", ONE)
+    write(
+        "data/b.conllu",
+        "# newdoc id = dogs",
+        "# global.Entity = eid-etype-head",
+        "# text = Dogs bark when they play",
+        *(row.replace(" ", "\t") for row in rows),
+        "",
+    )
+    assert manaphor("convert", "data", "train.spacy").status == 0
+    _, dogs = read("train.spacy")
+    assert [m.head.text for m in dogs._.plural_anaphors[0].members] == ["Dogs"]
+
+
 def test_convert_reads_stand_off_records(manaphor, write):
     Path("upstream/tales").mkdir(parents=True)
     Path("upstream/tales/a.txt").write_text("Title. " + PLURAL["text"], "utf-8")
