@@ -79,7 +79,8 @@ class Entities:
 
     def _add_set(self, link: Link, parts: list[str]) -> None:
         """With a member that has no mention, the set is written without its parts."""
-        key = frozenset(parts) or frozenset(target.key for target in link.targets)
+        members = [target.key for target in link.targets]
+        key = frozenset[Hashable](parts or members)
         known = self._known.get(key) if key else None
         anaphor = self._mention(link.phrase, link.word, known)
         if anaphor and not known and anaphor.entity not in parts:
