@@ -94,7 +94,7 @@ def _singular(plural: str, lemma: str) -> str:
 
 
 def _respell(typed: str, changed: str) -> str:
-    shared = len(commonprefix([typed.lower(), changed]))
+    shared = len(commonprefix([typed.lower(), changed]))  # noqa: RUF071
     ending = changed[shared:]
     shouts = len(typed) > 4 and typed.isupper()
     return typed[:shared] + (ending.upper() if shouts else ending)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..mentions import forms
 from ..mentions.inflection import in_number, is_plural, plural_of, spell, with_article
 from ..mentions.lexicon import attribute
-from ..mentions.phrases import Modifier, Phrase
+from ..mentions.phrases import Modifier, Phrase, noun_phrase
 from ..mentions.traits import NAMES, Sort, sort_of
 from ..mentions.words import Words
 
@@ -24,6 +24,11 @@ _ATTRIBUTIVE = ("JJ", "NN", "VBN", "VBG", "CD", "HYPH", "RB", "$")
 _GIVING = set("give buy get send bring make lend show offer hand owe sell".split())
 _RECIPIENTS = NAMES | {Sort.MAN, Sort.WOMAN, Sort.PERSON, Sort.PEOPLE, Sort.ANIMAL}
 _KNOWING = set("know say think notice find see hope show suggest report".split())
+# These nouns have no singular.
+_PAIRS = set(
+    "scissors pliers tongs tweezers shears binoculars goggles sunglasses spectacles "
+    "trousers jeans pants shorts tights leggings pyjamas pajamas headphones".split()
+)
 _OTHERS = {"other", "another", "others", "one"}
 
 
@@ -55,6 +60,8 @@ def make_fill(
     else:
         noun = {head: in_number(words, head, plural)}
         text = spell(words, [*before, *range(first, last + 1)], noun)
+    if not plural and words.lower[head] in _PAIRS:
+        text = f"pair of {spell(words, [*before, *range(first, last + 1)], {})}"
     after = [words.quoted(m.first, m.last) for m in kept if m.first > last]
     text = " ".join([text, *after])
     if plural or determined:
@@ -79,6 +86,21 @@ def is_set_phrase(words: Words, one: int) -> bool:
     )
 
 
+def has_rival(words: Words, head: int, modifier: Modifier) -> bool:
+    """Whether the sentence names another such thing with a different modifier.
+
+    After "a steel pan and a copper pan", "the cheaper one" may be either.
+    """
+    sentence, word = words.sentence_of(head), words.lower[modifier.root]
+    for other in range(max(sentence.start, head - 15), min(sentence.stop, head + 15)):
+        if other != head and words.lemma[other] == words.lemma[head]:
+            rivals = [m for m in noun_phrase(words, other).modifiers if m.last < other]
+            said = [words.lower[m.root] for m in rivals if words.dep[m.root] != "poss"]
+            if said and word not in said:
+                return True
+    return False
+
+
 def _fits(words: Words, own: Phrase, head: int, modifier: Modifier) -> bool:
     """Whether an inherited modifier reads well in the anaphor's place."""
     one = own.head
@@ -89,6 +111,8 @@ def _fits(words: Words, own: Phrase, head: int, modifier: Modifier) -> bool:
     if len(voices) > 1 and not _PARTICIPANTS.isdisjoint(said):
         return False  # "my" may be someone else's here.
     if modifier.last < head:
+        if has_rival(words, head, modifier):
+            return False
         rank = _ORDER.get(attribute(words.lower[modifier.root]), 3)
         own_rank = _ORDER.get(attribute(words.lower_at(one - 1)), 0)
         is_adjective = words.tag[modifier.root] == "JJ"
@@ -161,7 +185,7 @@ def _has_determiner(words: Words, own: Phrase) -> bool:
 
 
 def _has_own_determiner(words: Words, one: int) -> bool:
-    """True for "the wicker one", which parsers cut in two, but not "gave the boy one"."""
+    """True for "the wicker one", which parsers split, but not "gave the boy one"."""
     first, opening = one - 1, words.sentence_of(one).start
     while first > max(opening, one - 6) and words.tag[first].startswith(_ATTRIBUTIVE):
         first -= 1

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from ...mentions import forms
 from ...mentions.inflection import is_plural
+from ...mentions.phrases import governor
 from ...mentions.traits import Sort, sort_of
 from ...mentions.words import Words
 from .members import Mention
@@ -12,6 +13,8 @@ from .slots import SUBJECTS, Slot
 _MAX_DEPTH = 20
 _REACH = 60
 _QUANTIFIERS = {"both", "each", "neither", "either", "all", "one", "none"}
+# Unlike "behind them" or "with them", these need a reflexive to mean the subject.
+_VERB_PREPOSITIONS = {"at", "to", "for", "from", "about", "by"}
 _TAKE_THEY = {Sort.THEY, Sort.BOTH, Sort.COLLECTIVE, Sort.INDEFINITE}
 
 
@@ -27,17 +30,23 @@ def is_bound(
     )
     subjects = [s for s in _subjects_above(words, i) if s in near]
     for listed in _lists(words, near, mentions):
-        in_clause = not any(words.dep[j] == "cc" for j in range(listed[-1], i))
+        in_clause = not any(
+            words.dep[j] == "cc" or words.lower[j] in (";", ":")
+            for j in range(listed[-1], i)
+        )
         if slot.case == "possessive" or listed[0] > i or in_clause:
             return True
         if not set(listed).isdisjoint(subjects):
             return True
     # A verb's own object is never its subject, or it would be a reflexive.
-    own_object = words.dep[i] in ("dobj", "dative") and slot.case != "possessive"
+    is_object = words.dep[i] in ("dobj", "dative") or (
+        words.lower_at(i - 1) in _VERB_PREPOSITIONS
+    )
+    verb = governor(words, i) if is_object and slot.case != "possessive" else None
     return any(
         _may_be_same(words, subject, slot.word, mentions)
         for subject in subjects
-        if not (own_object and words.head[subject] == words.head[i])
+        if words.head[subject] != verb
     )
 
 
@@ -46,11 +55,11 @@ def _subjects_above(words: Words, i: int) -> Iterator[int]:
     node, has_subject = i, False
     for _ in range(_MAX_DEPTH):
         head = words.head[node]
-        # A clause joined by "and" that has its own subject is out of the first's reach.
-        if head == node or (words.dep[node] == "conj" and has_subject):
+        if head == node:
             return
         subjects = [c for c in words.children[head] if words.dep[c] in SUBJECTS]
-        for subject in subjects:
+        # A clause joined by "and" that has its own subject is out of the first's reach.
+        for subject in () if words.dep[node] == "conj" and has_subject else subjects:
             if (
                 subject < i
                 and subject != node
@@ -96,9 +105,16 @@ def _are_joined(words: Words, left: int, right: int) -> bool:
     if words.dep[right] == "conj" and words.head[right] == left:
         return True
     between = range(left + 1, right)
+    # In "Bob met Ann and Tom left", the second name starts a clause.
+    earlier = words.tag[max(words.sentence_of(left).start, left - _REACH) : left]
+    starts_clause = (
+        words.dep[right] in SUBJECTS
+        and words.dep[left] not in SUBJECTS
+        and any(tag.startswith("VB") for tag in earlier)
+    )
     return (
         0 < len(between) <= 4
         and words.lower[left + 1] in (",", "and", "&", "or", "nor")
         and not any(words.tag[i].startswith(("VB", "IN", "MD")) for i in between)
-        and (words.dep[right] not in SUBJECTS or words.dep[left] in SUBJECTS)
+        and not starts_clause
     )

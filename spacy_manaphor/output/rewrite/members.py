@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from spacy.tokens import Doc, Span
 
@@ -50,12 +51,13 @@ class MemberReader:
 
     def __init__(self, doc: Doc, words: Words) -> None:
         self._doc = doc
-        self._words = {id(doc): words}
+        self._words = {doc: words}
 
     def read(self, anaphor: PluralAnaphor, record: Record) -> list[Mention] | None:
-        """The anaphor's members, or None if one of them is not a word."""
+        """The anaphor's members, or None if they can't be told apart as words."""
         mentions = []
-        for member, stored in zip(anaphor.members, record.get("members", ())):  # noqa: B905
+        stored_members = record.get("members", ())
+        for member, stored in zip(anaphor.members, stored_members, strict=True):
             head = member.head
             words = self._words_of(head.doc)
             # The stored offsets are exact even inside a merged token.
@@ -66,7 +68,7 @@ class MemberReader:
             if not inside:
                 return None
             mentions.append(self._mention(member, words, _head_of(words, inside)))
-        return mentions
+        return None if _run_together(mentions) else mentions
 
     def _mention(self, member: Member, words: Words, head: int) -> Mention:
         name = " ".join((member.name or "").split()) or None
@@ -82,9 +84,22 @@ class MemberReader:
         return Mention(words, head, name, name_words, _completed(name_words, inside))
 
     def _words_of(self, doc: Doc) -> Words:
-        if id(doc) not in self._words:
-            self._words[id(doc)] = read_words(doc)
-        return self._words[id(doc)]
+        if doc not in self._words:
+            self._words[doc] = read_words(doc)
+        return self._words[doc]
+
+
+def _run_together(mentions: Sequence[Mention]) -> bool:
+    """A noun that leads straight into a name is its title or a misread verb."""
+    return any(
+        a.words is b.words
+        and a.head + 1 == b.head
+        and a.words.text[a.head].islower()
+        and is_name(b.words, b.head)
+        and a.words.lower[a.head] not in _PRONOUNS
+        and a.words.sentence[a.head] == b.words.sentence[b.head]
+        for a, b in pairwise(mentions)
+    )
 
 
 def _words_in(words: Words, span: Span) -> range:
@@ -109,7 +124,7 @@ def _head_of(words: Words, inside: Sequence[int]) -> int:
 
 def _completed(words: Words, inside: range) -> range:
     """The name with what it needs to stand alone: "the Bank of England", "room 4"."""
-    if not inside:
+    if not inside or words.lower[inside[-1]] in _PRONOUNS:
         return inside
     head, first, last = _head_of(words, inside), inside[0], inside[-1]
     if is_name(words, head):
@@ -125,6 +140,12 @@ def _completed(words: Words, inside: range) -> range:
         if end > last and words.text[end].istitle():
             is_person = words.lower[first].rstrip(".") in forms.TITLES
             last = last if is_person else end
+    before = words.tag_at(first - 1)
+    if len(words.text[first].rstrip(".")) == 1 and before == "NN" and first == last:
+        first -= 1  # "plan B"
+    elif words.text[head].islower() and words.tag[first] not in ("DT", "PRP$"):
+        # The parser may have given the article to a later word.
+        first -= words.lower_at(first - 1) in ("a", "an", "the") or before == "PRP$"
     if words.tag_at(last + 1) == "CD" and words.head[last + 1] == last:
         last += 1
     return range(first, last + 1)

@@ -38,6 +38,8 @@ def edit_plurals(
         if key not in spelled:
             spelled.add(key)
             text = _join(slot, labels, _apostrophe(words, slot))
+            if words.source.startswith(".", slot.end):
+                text = text.removesuffix(".")  # "Acme Inc." at the end of a sentence
             yield make_edit(words, slot.start, slot.end, text, anaphor)
 
 

@@ -29,6 +29,9 @@ _AUXILIARY = re.compile(
     r"(?:are|were|do|did|have|had|can|could|will|would|shall|should|must|might|ca|wo|"
     r"sha|ai)(?:n'?t)?"
 )
+_SAME_PARTICIPLE = set(
+    "become bet come cost cut hit hurt let put quit read run set shut split".split()
+)
 _TELLING = set("tell promise assure remind warn convince persuade inform".split())
 
 
@@ -63,12 +66,12 @@ def find_slot(words: Words, i: int) -> Slot | None:
 
 def _subject(words: Words, slot: Slot) -> Slot | None:
     i = slot.word
-    before, after = words.lower_at(i - 1), words.lower_at(i + 1)
+    before = words.lower_at(i - 1)
     if _is_tag(words, i) or (
         before in ("here", "there", "off") and _ends(words, i + 2)
     ):
         return None
-    slot = replace(slot, count=_COUNTS.get(after, 0))
+    slot = replace(slot, count=_floating_count(words, i))
     verb = words.head[i]
     if words.tag_at(i - 1).startswith("NNP") and words.dep[verb] == "ccomp":
         # "told Tom Ann and Tom would go" needs a word between the names.
@@ -82,6 +85,19 @@ def _subject(words: Words, slot: Slot) -> Slot | None:
     following = words.within((match.end(), match.end() + 80))
     full = _VERBS.get(match[1].lower()) or _had_or_would(words, following)
     return replace(slot, end=match.end(), after=f" {full}") if full else None
+
+
+def _floating_count(words: Words, subject: int) -> int:
+    """How many members "they both" or "we can all" speaks of, or 0."""
+    i = subject + 1
+    while i < min(subject + 4, len(words)) and (
+        words.dep[i] in ("aux", "auxpass", "neg") or words.lemma[i] == "be"
+    ):
+        i += 1
+    lower = words.lower_at(i)
+    if lower == "both" and words.dep[i] == "preconj" and i > subject + 1:
+        return 0  # "they are both tall and strong"
+    return _COUNTS[lower] if lower in ("both", "all") else 0
 
 
 def _had_or_would(words: Words, following: range) -> str | None:
@@ -101,11 +117,6 @@ def _had_or_would(words: Words, following: range) -> str | None:
     return None
 
 
-_SAME_PARTICIPLE = set(
-    "become bet come cost cut hit hurt let put quit read run set shut split".split()
-)
-
-
 def _object(words: Words, slot: Slot) -> Slot | None:
     i = slot.word
     before, after = words.lower_at(i - 1), words.lower_at(i + 1)
@@ -113,6 +124,8 @@ def _object(words: Words, slot: Slot) -> Slot | None:
         return _after_of(words, slot)
     if before == "let" and words.lower[i] == "us":
         return None
+    if before == "between" and after in ("they", "we"):
+        return None  # The subject is the better place for the names.
     floats = words.dep[i + 1] not in ("det", "predet") if after else False
     if after in ("both", "all") and (floats or _ends(words, i + 2)):
         if after == "all" and not (_ends(words, i + 2) or words.head[i + 1] == i):
@@ -123,7 +136,7 @@ def _object(words: Words, slot: Slot) -> Slot | None:
 
 
 def _after_of(words: Words, slot: Slot) -> Slot | None:
-    """ "both of them" gives way to the list, but "one of them" has no room for it."""
+    """A list can take the place of "both of them", but not stand in "one of them"."""
     head = slot.word - 2
     lower = words.lower_at(head)
     whole = replace(slot, head=head, case=_case_of(words, head))

@@ -1,5 +1,6 @@
 """What the anaphor's own speaker would call each member."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ _VAGUE = forms.INDEFINITES | set(
     "such all both".split()
 )
 _NO_NOUNS = forms.DETERMINERS | forms.PRONOUNS | forms.PLURALS | forms.INDEFINITES
-_NO_NOUNS |= forms.NUMBERS | {"other", "others", "ones", "who"}
+_NO_NOUNS |= forms.NUMBERS | {"other", "others", "ones", "who", "i."}
 
 
 class Label(NamedTuple):
@@ -46,8 +47,10 @@ def label_members(
     elif form in forms.THEY and any(found):
         return None
     labels = []
+    among_names = any(_has_proper_name(mention) for mention in mentions)
     for mention, known in zip(mentions, found, strict=True):
-        if (label := known or _third_person(words, anaphor, mention)) is None:
+        label = known or _third_person(words, anaphor, mention, among_names)
+        if label is None:
             return None
         labels.append(label)
     texts = {label.text.lower() for label in labels}
@@ -107,7 +110,19 @@ def _may_address_member(
     return False
 
 
-def _third_person(words: Words, anaphor: int, mention: Mention) -> Label | None:
+def _has_proper_name(mention: Mention) -> bool:
+    return bool(mention.name_range) and is_name(mention.name_words, mention.noun)
+
+
+def _third_person(
+    words: Words, anaphor: int, mention: Mention, among_names: bool
+) -> Label | None:
+    if len(mention.name_range) == 1 and among_names:
+        # Taggers take "Opal" or "Carys" for a common noun when it opens a sentence.
+        there, noun = mention.name_words, mention.noun
+        is_common = there.tag[noun] == "NNS" and noun_class(there.lemma[noun])
+        if there.text[noun].istitle() and not is_common and not is_name(there, noun):
+            return None if there.lower[noun] in _NO_NOUNS else Label(there.text[noun])
     if mention.name_range:
         return _phrase(words, anaphor, mention)
     if (name := _name(mention)) is not None:
@@ -135,7 +150,9 @@ def _phrase(words: Words, anaphor: int, mention: Mention) -> Label | None:
             swaps[i] = said
     plural = is_plural(there, noun)
     if is_name(there, noun) and opening not in forms.DETERMINERS | forms.POSSESSIVES:
-        return Label(there.quoted(inside[0], inside[-1]), plural)
+        name = there.quoted(inside[0], inside[-1])
+        # The full stop in "So did plan B." is the sentence's.
+        return Label(re.sub(r"(?<= [A-Z])\.$", "", name), plural)
     if opening in _DEFINITE and len(inside) > 1:
         swaps[inside[0]] = _DEFINITE[opening]
     text = spell(there, inside, swaps)
