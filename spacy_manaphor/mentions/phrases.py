@@ -8,6 +8,7 @@ from .words import Words
 
 _MAX_PHRASE = 12
 _BEFORE = {"amod", "compound", "nmod", "poss", "nummod", "advmod", "npadvmod"}
+_ADVERBS = {"advmod", "npadvmod"}
 _DETERMINERS = {"det", "predet", "quantmod"}
 _AFTER = {"prep", "relcl", "acl"}
 _STOPS = {",", ";", ":", "(", ")", "[", "]", "--", "—", "–", ".", "!", "?", '"'}
@@ -39,6 +40,8 @@ def noun_phrase(words: Words, head: int, without: int | None = None) -> Phrase:
         start, end = _extent(words, child)
         between = words.lower[end + 1 : first]
         if not _may_join(words, start, head, without) or set(between) - {",", "-", '"'}:
+            break
+        if words.dep[child] in _ADVERBS and not _follows_determiner(words, start, head):
             break
         first = start
         if words.dep[child] in _BEFORE:
@@ -117,6 +120,11 @@ def first_conjunct(words: Words, i: int) -> int:
             break
         i = words.head[i]
     return i
+
+
+def _follows_determiner(words: Words, i: int, head: int) -> bool:
+    """True for "only" in "the only one", but not in "only one" or "only the cat"."""
+    return any(c < i and words.dep[c] in ("det", "poss") for c in words.children[head])
 
 
 def _may_join(words: Words, first: int, last: int, without: int | None) -> bool:

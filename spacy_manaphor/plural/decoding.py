@@ -19,8 +19,9 @@ from .question import PluralQuestion
 _KEPT_ANSWERS = 24
 # How far an anaphor defers to an earlier one that it surely continues: in general,
 # and in so far as it finds no answer itself.
-_DEFERENCE, _DEFERENCE_IF_LOST = 0.5, 0.9
-_SET_ABOVE = 0.42
+_DEFERENCE, _DEFERENCE_IF_LOST = 0.35, 0.9
+_SET_ABOVE = 0.34
+_UNSURE_SETS = 0.5
 
 
 class Answer(NamedTuple):
@@ -92,7 +93,7 @@ class Decoder:
         first = word - (self.words.lower[word] in forms.PAIR_WORDS)
         record = {
             "word": self.words.offsets(word),
-            "score": as_score(beliefs[answer]),
+            "score": as_score(beliefs.get(answer, 0.0)),
             "span": self.words.offsets(first, word),
             "kind": answer.kind,
             "members": [],
@@ -203,25 +204,30 @@ def _follow(own: Beliefs, earlier: list[tuple[Beliefs, float]]) -> Beliefs:
 
 
 def _choose(beliefs: Beliefs) -> Answer:
-    """The likeliest kind of answer; of sets, the one that should overlap most."""
-    mass: dict[str, float] = defaultdict(float)
-    for answer, chance in beliefs.items():
-        mass[answer.kind] += chance
-    kind = "set" if mass["set"] > _SET_ABOVE else max(mass, key=mass.__getitem__)
-    rivals = [answer for answer in beliefs if answer.kind == kind]
-    if kind != "set":
-        return max(rivals, key=beliefs.__getitem__)
+    """The set that should overlap most with the truth, if that is enough.
+
+    Otherwise the likeliest answer of the likeliest other kind.
+    """
+    ranked = sorted(beliefs, key=lambda answer: -beliefs[answer])
+    sets = [answer for answer in ranked if answer.kind == "set"]
 
     def expected_f1(answer: Answer) -> float:
         own = answer.entities
         return sum(
-            beliefs[other]
-            * len(own & other.entities)
-            / (len(own) + len(other.entities))
-            for other in rivals
+            2 * beliefs[other] * len(own & other.entities) / (len(own) + len(other.entities))
+            for other in sets
         )
 
-    return max(sorted(rivals, key=lambda answer: -beliefs[answer])[:6], key=expected_f1)
+    best = max(sets[:6], key=expected_f1, default=None)
+    if best and expected_f1(best) > _SET_ABOVE:
+        return best
+    mass: dict[str, float] = defaultdict(float)
+    for answer in ranked:
+        mass[answer.kind] += beliefs[answer] * (answer.kind != "set")
+    # Someone is meant even if the sets are too uncertain to choose from.
+    mass["unresolved"] += _UNSURE_SETS * sum(beliefs[answer] for answer in sets)
+    kind = max(mass, key=mass.__getitem__)
+    return next((answer for answer in ranked if answer.kind == kind), _UNRESOLVED)
 
 
 def _kind_of_set(scores: AnaphorScores, entities: list[int], answer: Answer) -> str:
