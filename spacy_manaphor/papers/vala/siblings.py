@@ -204,7 +204,7 @@ class SiblingModel:
         groups = (np.flatnonzero(labels == label) for label in np.unique(labels))
         return [
             Cluster(
-                [heads[n] for n in group],
+                [heads[n] for n in group.tolist()],
                 square[np.ix_(group, group)].sum() / (len(group) * (len(group) - 1)),
             )
             for group in groups

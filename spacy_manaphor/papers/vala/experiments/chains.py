@@ -29,7 +29,7 @@ class Portion:
         self.multiple = [
             i for i in self.anaphors if len(novel.characters.get(i, ())) > 1
         ]
-        key = defaultdict(list)
+        key: dict[str, list[int]] = defaultdict(list)
         for name, chain in novel.chains.items():
             key[name] += inside(chain, stretch)
         for i in self.multiple:
@@ -91,6 +91,7 @@ def chain_table(
         key=lambda t: validation.score(linking, _above(answers, t)).mean,
     )
     precision = _precision(novel, _above(answers, threshold))
+    kept = np.mean(np.array(scores_seen) >= threshold)
     test = Portion(novel, novel.test, model)
     added = {
         "alone": [],
@@ -107,7 +108,8 @@ def chain_table(
     return (
         f"{table(header, rows)}\n\n"
         f"M-TREE's threshold is {threshold:.2f}, at which its precision on the "
-        f"validation portion is {precision:.1f} (published: 0.89 and 78.9)."
+        f"validation portion is {precision:.1f} (published: 0.89 and 78.9). "
+        f"It keeps {kept:.0%} of the answers."
     )
 
 

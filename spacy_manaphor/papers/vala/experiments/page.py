@@ -14,7 +14,7 @@ section. To use one as the model of `plural_clusterer`, assemble
 Prejudice* with 36 short stories, which are not available. The authors' public annotation of
 the novel gives each mention its characters, but not the paper's links. So our m-anaphors
 are the *they* and *them* with two or more characters, each mentioned alone within the five
-sentences before. That leaves out the distant cases, which are the hardest.
+sentences before. That leaves out the distant cases.
 
 | Part | The paper | Here |
 | --- | --- | --- |
@@ -41,7 +41,8 @@ The five-sentence test favours small groups and caps the distances.
 
 A logistic regression (L2) of m-anaphors against other *they* and *them*, with Wald's p-values in
 brackets. In the novel's training portion the others are the remaining annotated pronouns. In our
-training labels, which are model-labelled, they are those with one plural antecedent.
+training labels, which are model-labelled, they are those with one plural antecedent. A dash is a
+feature that never occurs.
 
 {anaphoricity}
 
