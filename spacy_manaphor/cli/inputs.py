@@ -96,11 +96,17 @@ def read_documents(
 ) -> Iterator[Document]:
     try:
         if source.path is None:
-            stream = io.BufferedReader(sys.stdin.buffer)  # type: ignore[type-var]
+            stdin: Any = sys.stdin.buffer
+            stream = io.BufferedReader(stdin)
             try:
                 yield from _read(stream, source, input_format, text_field)
             finally:
                 stream.detach()
+        elif source.size is not None and _is_stdout(source.path):
+            raise ValueError(
+                f"{source.name} is where the output goes, so it is not read. "
+                "Redirect the output to a file that is not an input."
+            )
         else:
             with source.path.open("rb") as stream:
                 yield from _read(stream, source, input_format, text_field)

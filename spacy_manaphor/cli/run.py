@@ -100,13 +100,14 @@ class Run:
         resolved: Iterable[_Resolved],
         out: io.TextIOWrapper,
     ) -> None:
+        outcomes: Iterable[tuple[Document, str | None]]
         if self.writer.can_append:
             if not job.size:
                 self.writer.begin(out)
                 folder.keep(job, out)
             outcomes = ((d, self._write(d, pieces, out)) for d, pieces in resolved)
         else:
-            outcomes = (outcome for outcome in self._write_page(resolved, out))
+            outcomes = self._write_page(resolved, out)
             folder.keep(job, out)
         is_whole = True
         for document, problem in outcomes:

@@ -5,10 +5,11 @@ from spacy_manaphor.cli import app
 
 
 @pytest.fixture
-def resolve(fast_nlp, tmp_path, monkeypatch):
+def resolve(nlp, fast_nlp, tmp_path, monkeypatch):
     """Runs `manaphor resolve` in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("spacy_manaphor.long.engine.load", lambda *a, **k: fast_nlp)
+    loaded = {"accurate": nlp, "fast": fast_nlp}
+    monkeypatch.setattr("spacy_manaphor.long.engine.load", lambda p, **_: loaded[p])
 
     def resolve(*args, stdin=None):
         runner = CliRunner()
@@ -29,11 +30,11 @@ def save(tmp_path):
 
 
 @pytest.fixture
-def failing_on(fast_nlp, monkeypatch):
+def failing_on(nlp, monkeypatch):
     """Makes the pipeline raise these errors, one by one, for texts with this word."""
 
     def failing_on(word, errors):
-        pipe = fast_nlp.get_pipe("plural_clusterer")
+        pipe = nlp.get_pipe("plural_clusterer")
         given = pipe.given
 
         def fail(doc):

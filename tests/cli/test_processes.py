@@ -48,7 +48,7 @@ def test_a_killed_run_resumes_with_workers(resolve, chats, tmp_path):
         f"Resolved {COUNT - done:,} documents; {done:,} documents done before.\n"
         for done in (written, written - 1)
     ]
-    expected = resolve("chats.jsonl", "-f", "jsonl").stdout_bytes
+    expected = resolve("chats.jsonl", "-f", "jsonl", "--preset", "fast").stdout_bytes
     assert (tmp_path / "out/chats.jsonl").read_bytes() == expected
 
 

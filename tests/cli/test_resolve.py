@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+from contextlib import redirect_stdout
 
 import conllu
 import pytest
@@ -23,21 +24,21 @@ def test_pretty_is_the_default_and_plain_in_a_pipe(resolve):
     assert "\x1b" not in result.stdout
 
 
-def test_jsonl_is_what_to_json_gives(resolve, save, fast_nlp):
+def test_jsonl_is_what_to_json_gives(resolve, save, nlp):
     save("a.txt", TEXT)
-    expected = {"source": "a.txt", **to_json(fast_nlp(TEXT))}
+    expected = {"source": "a.txt", **to_json(nlp(TEXT))}
     assert records(resolve("a.txt", "--format", "jsonl")) == [expected]
 
 
-def test_a_long_file_is_one_record(resolve, save, fast_nlp, monkeypatch):
+def test_a_long_file_is_one_record(resolve, save, nlp, monkeypatch):
     text = (
         "The day was cold. Ann met Tom.\r\n\r\nThey left for the station.\r\n\r\n" * 2
     )
     save("a.txt", text.encode("utf-16"))
-    monkeypatch.setattr(fast_nlp, "max_length", 45)
+    monkeypatch.setattr(nlp, "max_length", 45)
     [record] = records(resolve("a.txt", "-f", "jsonl"))
     assert record["text"] == text
-    doc = from_json(fast_nlp.tokenizer(text), record)
+    doc = from_json(nlp.tokenizer(text), record)
     assert [a.start_char for a in doc._.plural_anaphors] == [34, 98]
     assert [m.span.text for m in doc._.plural_anaphors[0].members] == ["Ann", "Tom"]
 
@@ -88,9 +89,9 @@ def test_no_field_of_a_record_is_lost(resolve):
     assert records(resolve("-f", "jsonl", stdin=first.stdout)) == [record]
 
 
-def test_threshold_drops_links(resolve, fast_nlp, monkeypatch):
+def test_threshold_drops_links(resolve, nlp, monkeypatch):
     for name in ("one_classifier", "one_antecedent", "plural_clusterer"):
-        monkeypatch.setattr(fast_nlp.get_pipe(name), "threshold", 0.0)
+        monkeypatch.setattr(nlp.get_pipe(name), "threshold", 0.0)
     text = "Ann met Tom and Mia met Bob. Later they saw them."
     [record] = records(resolve("-f", "jsonl", "--threshold", "1", stdin=text))
     assert [anaphor["members"] for anaphor in record["plural_anaphors"]] == [[], []]
@@ -121,6 +122,17 @@ def test_bad_files_and_lines_are_named_and_the_rest_go_on(resolve, save, failing
         assert line.startswith(start)
 
 
+def test_redirected_output_is_not_read_back(resolve, save, capsys):
+    save("a.txt", TEXT)
+    path = save("all.jsonl", "")
+    for inputs, status in ((["."], 0), (["a.txt", "all.jsonl"], 1)):
+        with path.open("w") as out, redirect_stdout(out):
+            args = ["resolve", *inputs, "-f", "jsonl"]
+            assert app(args, standalone_mode=False) == status
+        assert len(path.read_text().splitlines()) == 1
+    assert "all.jsonl is where the output goes" in capsys.readouterr().err
+
+
 def test_input_format_overrides_the_guess(resolve):
     text = '{"not": json} but a text'
     [record] = records(resolve("-f", "jsonl", "--input-format", "text", stdin=text))
@@ -135,13 +147,11 @@ def test_a_huge_file_is_refused_unread(resolve, save):
     assert "big.txt is longer than the limit" in result.stderr
 
 
-def test_the_pipeline_is_renewed_as_its_vocabulary_grows(
-    resolve, fast_nlp, monkeypatch
-):
+def test_the_pipeline_is_renewed_as_its_vocabulary_grows(resolve, nlp, monkeypatch):
     loads = []
     monkeypatch.setattr("spacy_manaphor.long.engine._MAX_NEW_STRINGS", 100)
     monkeypatch.setattr(
-        "spacy_manaphor.long.engine.load", lambda *a, **k: loads.append(a) or fast_nlp
+        "spacy_manaphor.long.engine.load", lambda *a, **k: loads.append(a) or nlp
     )
     lines = "".join(f'{{"text": "ticket{n}q"}}\n' for n in range(300))
     assert len(records(resolve("-f", "jsonl", stdin=lines))) == 300
