@@ -29,18 +29,20 @@ ROOTS = {
 
 
 def read_database(folder, part):
-    synsets, senses = {}, {}
+    synsets = {}
     for line in (folder / f"data.{part}").read_text().splitlines():
         if not line.startswith(" "):
             fields = line.split(" | ")[0].split()
             at = 4 + 2 * int(fields[3], 16)
             pointers = [fields[at + 1 + 4 * n :][:3] for n in range(int(fields[at]))]
             synsets[fields[0]] = (int(fields[1]), fields[2], fields[4], pointers)
-    for line in (folder / f"index.{part}").read_text().splitlines():
-        if not line.startswith(" "):
-            fields = line.split()
-            senses[fields[0]] = fields[-int(fields[2]) :]
-    return synsets, senses
+    return synsets, read_index(folder, part)
+
+
+def read_index(folder, part):
+    lines = (folder / f"index.{part}").read_text().splitlines()
+    rows = (line.split() for line in lines if not line.startswith(" "))
+    return {fields[0]: fields[-int(fields[2]) :] for fields in rows}
 
 
 def targets(synset, symbols, parts="nas"):
@@ -86,7 +88,15 @@ def main(folder):
         attributes[word] = next(filter(None, map(of_noun, senses[:2])), None)
     for word, senses in adjective_senses.items():
         attributes[word] = of_adjective(senses[0]) or attributes.get(word)
-    for name, table in (("nouns", classes), ("attributes", attributes)):
+    others = {*adjective_senses, *read_index(folder, "verb"), *read_index(folder, "adv")}
+    others.update((folder / "verb.exc").read_text().split())
+    only_nouns = {
+        word: "noun"
+        for word in classes
+        if word not in others and not word.endswith(("s", "ed", "ing", "er"))
+    }
+    tables = {"nouns": classes, "attributes": attributes, "only-nouns": only_nouns}
+    for name, table in tables.items():
         grouped = defaultdict(list)
         for word, label in sorted(table.items()):
             if label and word.isalpha():

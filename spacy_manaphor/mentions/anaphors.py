@@ -9,6 +9,8 @@ from .words import Words
 
 Finder = Callable[[Words, range], list[int]]
 
+_COUNTS = {"both": 2, "two": 2, "pair": 2, "couple": 2, "three": 3}
+
 
 def find_ones(words: Words, stretch: range) -> list[int]:
     return [i for i in stretch if words.lower[i] in forms.ONES]
@@ -23,6 +25,19 @@ def find_plurals(words: Words, stretch: range) -> list[int]:
 def make_plural_finder() -> Finder:
     """Plural pronouns, pronominal *both*, and *the two* and its like."""
     return find_plurals
+
+
+def stated_count(words: Words, i: int) -> int | None:
+    """How many the anaphor is said to be: "both", "they both", "the three of us"."""
+    word = words.lower_at
+    if word(i) in _COUNTS:
+        return _COUNTS[word(i)]
+    if word(i + 1) == "both" and word(i) in ("they", "them", "we", "us"):
+        return 2 if words.dep[i + 1] != "preconj" else None
+    if word(i - 1) != "of" or word(i) not in ("them", "us"):
+        return None
+    whole = word(i - 2) == "both" or word(i - 3) in ("the", "all")
+    return _COUNTS.get(word(i - 2)) if whole else None
 
 
 def _is_pronoun(words: Words, i: int) -> bool:

@@ -6,6 +6,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.util import registry
 
 from . import forms
+from .lexicon import is_only_noun
 from .words import Words
 
 Suggester = Callable[[Words, range], list[int]]
@@ -27,6 +28,8 @@ def is_nominal(words: Words, i: int) -> bool:
         return True
     if lower in STOP_WORDS:
         return False
+    if is_only_noun(lower) and tag.startswith("VB") and words.dep[i] != "amod":
+        return True
     if tag in ("FW", "XX", "ADD") or _is_unknown_name(words, i):
         return True
     if words.dep[i] == "conj" and words.tag[words.head[i]].startswith("NN"):

@@ -20,6 +20,11 @@ def noun_class(lemma: str) -> str:
     return _table("nouns").get(lemma, "")
 
 
+def is_only_noun(word: str) -> bool:
+    """Whether the word, as it is spelled, can't be a verb, an adjective or an adverb."""
+    return word in _table("only-nouns")
+
+
 def attribute(word: str) -> str:
     """What a modifier describes, such as colour or material, or ""."""
     return _table("attributes").get(word, "")

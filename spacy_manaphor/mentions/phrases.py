@@ -47,6 +47,8 @@ def noun_phrase(words: Words, head: int, without: int | None = None) -> Phrase:
         if words.dep[child] in _BEFORE:
             end = min(end, head - 1)
             modifiers.insert(0, Modifier(child, start, end + (between[:1] == ["-"])))
+    if first == head and not words.tag[head].startswith(("NN", "PRP")):
+        first, modifiers = _guess_premodifiers(words, head, without)
     last = head
     for child in words.children[head]:
         if child > head and words.dep[child] in _AFTER:
@@ -67,16 +69,24 @@ def one_phrase(words: Words, one: int) -> Phrase:
     phrase = noun_phrase(words, one)
     if phrase.first < one:
         return phrase
-    first = one
-    while one - first < 4 and words.tag_at(first - 1).startswith(_ATTRIBUTIVE_TAGS):
+    first, before = _guess_premodifiers(words, one, None)
+    return Phrase(one, first, phrase.last, before + phrase.modifiers)
+
+
+def _guess_premodifiers(
+    words: Words, head: int, without: int | None
+) -> tuple[int, list[Modifier]]:
+    """For a head that the parser mistook: the words back to a determiner, if any."""
+    first = head
+    while head - first < 4 and words.tag_at(first - 1).startswith(_ATTRIBUTIVE_TAGS):
         first -= 1
     determined = words.lower_at(first - 1) in forms.DETERMINERS | forms.POSSESSIVES
-    if not determined or words.sentence[first - 1] != words.sentence[one]:
-        return phrase
-    if any(tag.startswith("NN") for tag in words.tag[first:one]):
-        return phrase  # "gave the boy one"
-    before = [Modifier(i, i, i) for i in range(first, one) if words.text[i] != "-"]
-    return Phrase(one, first - 1, phrase.last, before + phrase.modifiers)
+    if not determined or not _may_join(words, first - 1, head, without):
+        return head, []
+    has_noun = any(tag.startswith("NN") for tag in words.tag[first:head])
+    if has_noun and words.lower[head] in forms.ONES:
+        return head, []  # "gave the boy one"
+    return first - 1, [Modifier(i, i, i) for i in range(first, head) if words.text[i] != "-"]
 
 
 def mention_extent(

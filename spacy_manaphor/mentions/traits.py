@@ -124,5 +124,17 @@ def name_start(words: Words, head: int) -> int:
     return first
 
 
+def name_end(words: Words, head: int) -> int:
+    """The last word of the name: its head, except in the like of "Bank of England"."""
+    if words.lower_at(head + 1) != "of" or not noun_class(words.lower[head]):
+        return head
+    if _is_title(words, first := name_start(words, head)) and first < head:
+        return head  # "Mr. Hill of Leeds"
+    last = head + 1
+    while words.tag_at(last + 1).startswith("NNP") and last - head < 5:
+        last += 1
+    return last if last > head + 1 else head
+
+
 def _is_title(words: Words, i: int) -> bool:
     return words.lower[i].rstrip(".") in forms.TITLES and words.text[i][0].isupper()

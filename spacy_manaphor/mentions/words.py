@@ -182,7 +182,8 @@ def _read_rows(doc: Doc, text: str) -> tuple[list[_Row], list[int], set[int]]:
 
 
 def _needs_splitting(token: str) -> bool:
-    return token.split() != [token] or bool(_INNER_ANAPHOR.search(token))
+    # The tokenizer takes the end of "so was I." for an initial.
+    return token == "I." or token.split() != [token] or bool(_INNER_ANAPHOR.search(token))
 
 
 def _split(token: str, whole: _Row) -> Iterator[_Row]:

@@ -1,14 +1,27 @@
 """A linear layer in 8-bit integers whose rows do not affect one another."""
 
+from functools import cache
+
 import torch
 from torch import Tensor
 
+# Without VNNI a processor adds pairs of products in 16 bits, which larger weights
+# would overflow. One limit for all processors gives them all the same integers.
+_MAX_WEIGHT = 63
+_ZERO = 128
 
+
+@cache
 def has_fast_int8() -> bool:
-    """Whether torch multiplies integers faster than floats on this processor."""
-    supported = getattr(torch.cpu, "_is_vnni_supported", lambda: False)
-    recent = torch.__version__ >= "2.6"
-    return recent and torch.backends.mkldnn.is_available() and supported()
+    """Whether this torch has the integer kernel, and this processor can run it well."""
+    if torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"):
+        return False
+    weight, rows = torch.eye(64), torch.linspace(-1, 1, 256).view(4, 64)
+    try:
+        product = Int8Linear(weight, torch.zeros(64), None)(rows)
+    except (AttributeError, RuntimeError):  # The kernel's signature varies by release.
+        return False
+    return torch.allclose(product, rows, atol=0.01)
 
 
 class Int8Linear:
@@ -26,15 +39,25 @@ class Int8Linear:
             excess = (size / size.median()).clamp_min(1)
             self.damping = 2 ** -(excess.log2() * 0.7).round()
             weight = weight / self.damping
-        self.scale = weight.abs().amax(1).clamp_min(1e-12) / 127
-        self.weight = (weight / self.scale[:, None]).round().to(torch.int8).T
+        self.scale = weight.abs().amax(1).clamp_min(1e-12) / _MAX_WEIGHT
+        integers = (weight / self.scale[:, None]).round()
+        self.weight = torch.ops.onednn.qlinear_prepack(integers.to(torch.int8), None)
+        self.offset = -_ZERO * integers.sum(1) * self.scale
+        self.zeros = torch.zeros(len(weight), dtype=torch.int64)
         self.bias = bias
 
     def __call__(self, rows: Tensor) -> Tensor:
-        """Overwrites `rows` if there is no damping, to save a large allocation."""
         if self.damping is not None:
             rows = rows * self.damping
-        peak = torch.maximum(rows.amax(1, True), -rows.amin(1, True)).clamp_min_(1e-12)
-        integers = rows.mul_(127 / peak).round_().to(torch.int8)
-        product = torch._int_mm(integers, self.weight).float()
-        return product.mul_(peak / 127).mul_(self.scale).add_(self.bias)
+        peak = torch.maximum(rows.amax(1, True), -rows.amin(1, True))
+        step = peak.clamp_min_(1e-12).div_(127)
+        integers = torch.addcmul(_HALF_UP, rows, 1 / step).to(torch.uint8)
+        weight = self.weight, self.scale, self.zeros, self.offset
+        product = torch.ops.onednn.qlinear_pointwise(
+            integers, 1.0, 0, *weight, 1.0, 0, torch.float32, "none", [], ""
+        )
+        return torch.addcmul(self.bias, product, step, out=product)
+
+
+# The cast to bytes rounds down.
+_HALF_UP = torch.tensor(_ZERO + 0.5)

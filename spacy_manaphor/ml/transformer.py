@@ -32,7 +32,7 @@ class TransformerEncoder(CachingEncoder):
     def key(self, window: Window) -> str:
         points = [i - window.stretch.start for i in window.points]
         identity = (FEATURE_VERSION, self.name, self.revision, self._depths(window))
-        content = repr((identity, spell(window), points))
+        content = repr((identity, spell(window), points)) + str(self.folder or "")
         return hashlib.blake2b(content.encode(), digest_size=16).hexdigest()
 
     def compute(self, windows: Sequence[Window]) -> list[Evidence]:

@@ -19,7 +19,7 @@ from ..ml.task import Task
 from ..ml.windows import Window
 from ..results.schema import ANTECEDENT_TYPES, RELATIONS, Record, Results
 from ..results.words import by_word
-from .fill import make_fill
+from .fill import has_rival, make_fill
 from .uses import with_context
 
 # The columns of the scores. An anaphor has a row, and then each modifier has one.
@@ -27,6 +27,9 @@ _TYPE, _RELATION, _FATE, _FILLS = slice(0, 3), slice(3, 6), slice(6, 9), 9
 _FATES = ("dropped", "inherited", "contrasting")
 # Having no fill is rare and costs the user an edit, so it needs clear evidence.
 _NO_FILL_BELOW = -1.0
+
+# A modifier of the anaphor and one of the antecedent. None stands for the head.
+_Compared = tuple[Modifier | None, Modifier | None]
 
 
 class Link(NamedTuple):
@@ -69,13 +72,12 @@ class SenseTask(Task[SenseQuestion, Floats]):
         words, points = window.words, set(window.points)
         runs, pairs, ids = [], [], []
         for link in selected:
-            for run in _comparisons(link):
+            for n, run in enumerate(_comparisons(link)):
                 runs.append(len(run))
                 for own, other in run:
-                    ends = [_point(phrase, part, points, link) for phrase, part in
-                            ((link.own, own), (link.antecedent, other))]  # fmt: skip
-                    pairs.append(ends)
-                    ids.append(_compare(words, link, own, other, whole=run.whole))
+                    left = _point(link.own, own, points, link.own.head)
+                    pairs.append((left, _point(link.antecedent, other, points, left)))
+                    ids.append(_compare(words, link, own, other, whole=n == 0))
         at = sorted({i for pair in pairs for i in pair})
         view = View(window, evidence, self.features(words, at))
         found = view.pairs(*np.searchsorted(at, pairs).T)
@@ -128,26 +130,17 @@ class SenseTask(Task[SenseQuestion, Floats]):
         return records
 
 
-class _Run(list[tuple[Modifier | None, Modifier | None]]):
-    """Pairs that are pooled into one row of scores. None stands for the head."""
-
-    whole = False
-
-
-def _comparisons(link: Link) -> list[_Run]:
-    own: list[Modifier | None] = [None, *link.own.modifiers]
-    runs = [_Run((a, b) for a in own) for b in link.antecedent.modifiers]
-    everything = _Run(
-        [*((a, None) for a in own), *(pair for run in runs for pair in run)]
-    )
-    everything.whole = True
-    return [everything, *runs]
+def _comparisons(link: Link) -> list[list[_Compared]]:
+    """The pairs that are pooled into each row of scores."""
+    own = [None, *link.own.modifiers]
+    runs: list[list[_Compared]] = [[(a, b) for a in own] for b in link.antecedent.modifiers]
+    return [[*((a, None) for a in own), *(pair for run in runs for pair in run)], *runs]
 
 
-def _point(phrase: Phrase, part: Modifier | None, points: set[int], link: Link) -> int:
+def _point(phrase: Phrase, part: Modifier | None, points: set[int], default: int) -> int:
     """The word of the modifier that the encoder has evidence for."""
     options = [part.root, *range(part.last, part.first - 1, -1)] if part else []
-    return next((i for i in [*options, phrase.head] if i in points), link.own.head)
+    return next((i for i in [*options, phrase.head] if i in points), default)
 
 
 def _compare(
@@ -168,19 +161,21 @@ def _compare(
         return words.lemma[part.root] if part else ""
 
     head, one = link.antecedent.head, link.own.head
-    match = f"{bool(kind(own)) and kind(own) == kind(other)} {word(own) == word(other)}"
+    alike = kind(own) == kind(other) if kind(own) and kind(other) else None
+    match = f"{alike} {word(own) == word(other)}"
     counts = (
         f"{min(2, len(link.own.modifiers))} {min(3, len(link.antecedent.modifiers))}"
     )
     rivals = [m for m in link.antecedent.modifiers if m != other and kind(m)]
     rivalled = any(kind(m) == kind(own) for m in rivals)
-    repeated = words.lemma[max(0, head - 20) : head + 20].count(words.lemma[head]) > 1
+    repeated = other is not None and has_rival(words, head, other)
     features = [
         f"{whole} {role(own)} {role(other)}",
         f"{whole} {match} {rivalled}",
         f"{whole} {counts}",
         f"{kind(other)} {repeated}",
         f"{kind(own)} {other is None}",
+        f"{kind(own)} {kind(other)}",
         f"{word(own)}",
         f"{word(other)}",
         f"{determiner(words, one)} {determiner(words, head)} {words.tag[head]}",
@@ -217,10 +212,13 @@ def _sense(words: Words, link: Link, scores: Floats, by_modifier: Floats) -> Rec
         fate: [m for m, row in zip(modifiers, fates, strict=True) if row.argmax() == n]
         for n, fate in enumerate(_FATES)
     }
+    head = link.antecedent.head
     inherited = [
-        m for m in chosen["inherited"] if words.dep[m.root] not in ("poss", "nummod")
+        m
+        for m in chosen["inherited"]
+        if words.dep[m.root] not in ("poss", "nummod") and not has_rival(words, head, m)
     ]
-    fill = make_fill(words, link.own, link.antecedent.head, inherited)
+    fill = make_fill(words, link.own, head, inherited)
     return {
         "word": words.offsets(link.own.head),
         "antecedent_type": ANTECEDENT_TYPES[scores[_TYPE].argmax()],

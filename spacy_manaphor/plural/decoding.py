@@ -9,6 +9,7 @@ import numpy as np
 from scipy.special import expit
 
 from ..mentions import forms
+from ..mentions.anaphors import stated_count
 from ..ml.losses import softmax
 from ..results.schema import Record, as_score
 from .entities import Entities
@@ -89,6 +90,7 @@ class Decoder:
         )
         self._note_mentions(scores, entities, beliefs)
         beliefs = self._settle_speakers(word, beliefs)
+        beliefs = _at_most(beliefs, stated_count(self.words, word))
         answer = _choose(beliefs)
         first = word - (self.words.lower[word] in forms.PAIR_WORDS)
         record = {
@@ -201,6 +203,21 @@ def _follow(own: Beliefs, earlier: list[tuple[Beliefs, float]]) -> Beliefs:
     for answer, chance in handed.items():
         mixed[answer] += freed * chance
     return {a: mixed[a] for a in sorted(mixed, key=lambda a: -mixed[a])[:_KEPT_ANSWERS]}
+
+
+def _at_most(beliefs: Beliefs, count: int | None) -> Beliefs:
+    """Move belief from sets that are too large to their likeliest parts that fit."""
+    if count is None:
+        return beliefs
+    kept = {a: p for a, p in beliefs.items() if len(a.entities) <= count}
+    fitting = dict(kept)
+    for answer, chance in beliefs.items():
+        if answer not in kept:
+            parts = [a for a in kept if a.kind == "set" and a.entities < answer.entities]
+            total = sum(kept[part] for part in parts) + 1e-12
+            for part in parts:
+                fitting[part] += chance * kept[part] / total
+    return fitting
 
 
 def _choose(beliefs: Beliefs) -> Answer:

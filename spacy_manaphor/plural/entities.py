@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ..mentions import forms
 from ..mentions.phrases import mention_extent
-from ..mentions.traits import NAMES, PRONOUNS, name_start, sort_of
+from ..mentions.traits import NAMES, PRONOUNS, name_end, name_start, sort_of
 from ..mentions.words import Offsets, Words
 from ..results.schema import Record
 from .clusters import Clusters
@@ -154,12 +154,10 @@ class Entities:
     def _naming_of(self, word: int, without: int | None) -> Naming | None:
         words, sort = self.words, sort_of(self.words, word)
         if name := name_of(words, word, sort):
-            in_text = sort in NAMES
-            return Naming(
-                name,
-                words.offsets(name_start(words, word), word) if in_text else None,
-                True,
-            )
+            if sort not in NAMES:
+                return Naming(name, None, True)
+            extent = name_start(words, word), name_end(words, word)
+            return Naming(name, words.offsets(*extent), True)
         if sort in PRONOUNS or words.lower[word] in forms.PLURALS:
             return None
         first, last = mention_extent(words, word, without)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from ..mentions import forms
-from ..mentions.traits import NAMES, Sort, name_start
+from ..mentions.traits import NAMES, Sort, name_end, name_start
 from ..mentions.words import Words
 
 
@@ -14,6 +14,8 @@ class Name(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> "Name":
         parts = [part.strip("._") for part in text.lower().split()] or [text]
+        if "of" in parts:
+            return cls("", (" ".join(parts),))
         if len(parts) > 1 and parts[0] in forms.TITLES:
             return cls(parts[0], tuple(parts[1:]))
         return cls("", tuple(parts))
@@ -31,7 +33,7 @@ class Name(NamedTuple):
 def name_of(words: Words, i: int, sort: int) -> str | None:
     """The name that the mention gives, or that the turns give to *I* and *you*."""
     if sort in NAMES:
-        return words.quoted(name_start(words, i), i)
+        return words.quoted(name_start(words, i), name_end(words, i))
     if words.speaker[i] is None or words.quote[i]:
         return None
     if sort == Sort.SPEAKER:

@@ -10,6 +10,7 @@ import typer
 
 from ..results.schema import Record
 from .convert import load_base, parse, save
+from .joining import join_passages
 from .labels import read_gold
 from .litbank import read_chains
 from .reading import Passage
@@ -46,6 +47,8 @@ def select_records(
             records = [r for r in records if not is_non_commercial(r.get("file", ""))]
         if records:
             yield Path(folder, f"{stem}.spacy"), records
+        if stem.endswith("written-train"):
+            yield Path(folder, f"{stem}-joined.spacy"), list(join_passages(records))
     if upstream is not None:
         chains = list(read_chains(upstream / "litbank", train))
         yield Path("plural-train", "litbank.spacy"), chains

@@ -1,0 +1,34 @@
+"""Run each page's Python examples in order. A text block after one is what it prints."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EXAMPLE = re.compile(
+    r"(?<!<!-- not run -->\n)^```python\n(.*?)^```\n(?:\s*^```text\n(.*?)^```)?",
+    re.DOTALL | re.MULTILINE,
+)
+
+
+def examples(page):
+    return EXAMPLE.findall(page.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+def test_examples(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    namespace = {}
+    for code, printed in examples(page):
+        exec(compile(code, page.name, "exec"), namespace)
+        output = capsys.readouterr().out
+        if printed:
+            assert output.strip() == printed.strip()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
