@@ -88,7 +88,11 @@ def main(folder):
         attributes[word] = next(filter(None, map(of_noun, senses[:2])), None)
     for word, senses in adjective_senses.items():
         attributes[word] = of_adjective(senses[0]) or attributes.get(word)
-    others = {*adjective_senses, *read_index(folder, "verb"), *read_index(folder, "adv")}
+    others = {
+        *adjective_senses,
+        *read_index(folder, "verb"),
+        *read_index(folder, "adv"),
+    }
     others.update((folder / "verb.exc").read_text().split())
     only_nouns = {
         word: "noun"

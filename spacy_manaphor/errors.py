@@ -47,6 +47,11 @@ class Errors:
         "The model in '{folder}' is not the one that these weights were trained on "
         "(its fingerprint is {found}, not {expected}). Give a copy of {name!r}."
     )
+    UNFIT_ENCODER = (
+        "Can't use the model in '{folder}': {why}. Give a masked language model with "
+        "RoBERTa's or BERT's layout, with its model.safetensors as it is on the hub or "
+        "as AutoModelForMaskedLM saves it."
+    )
     NO_ENCODER_TO_REPLACE = (
         "{name} was given encoder={folder!r}, but its model uses no transformer. "
         "Leave out `encoder`, or use preset='accurate'."

@@ -40,6 +40,7 @@ class AnaphorPipe(TrainablePipe):
 
     factory: ClassVar[str]
     attribute: ClassVar[str]
+    _threshold: float
 
     def __init__(
         self,
@@ -58,7 +59,7 @@ class AnaphorPipe(TrainablePipe):
             raise ValueError(Errors.PRESET_AND_MODEL.format(name=name, preset=preset))
         self.vocab = nlp.vocab
         self.name = name
-        self.cfg = {}
+        self.cfg: dict[str, Any] = {}
         self.scorer = scorer
         self.threshold = threshold
         self.parts = {key: part for key, part in parts.items() if part is not None}

@@ -144,7 +144,7 @@ def make_plural_scorer() -> Scorer:
 
 
 def aligned(example: Example, attribute: str) -> Iterator[tuple[Record, Record]]:
-    """Each gold record with the predicted one, which is empty if the word was missed."""
+    """Each gold record with the predicted one, which is empty if it was missed."""
     guesses = storage.records(example.predicted, attribute)
     for gold in storage.records(example.reference, attribute):
         at = first_from(guesses, gold["word"][1]) - 1

@@ -1,4 +1,4 @@
-"""Inputs of the kinds that users of other resolvers have reported, with the right answers."""
+"""Kinds of input that users of other resolvers reported, with the right answers."""
 
 import textwrap
 
@@ -23,7 +23,9 @@ PLURALS = {
     "Ann met Tom and Mia, but Tom stayed behind when they drove off.": [
         ("split", ["Ann", "Mia"])
     ],
-    "Ann met Tom and Mia. Except for Tom, they all drove off.": [("split", ["Ann", "Mia"])],
+    "Ann met Tom and Mia. Except for Tom, they all drove off.": [
+        ("split", ["Ann", "Mia"])
+    ],
     "Ann met Tom and Mia. Everyone but Tom was hungry, so they ordered.": [
         ("split", ["Ann", "Mia"])
     ],
@@ -35,7 +37,9 @@ PLURALS = {
 # Each one's use and, if it is anaphoric, its head, inherited and contrasting modifiers.
 ONES = {
     "Ann met Tom. One of them was late.": ["partitive"],
-    "We have a Dell laptop and an HP laptop. I'll take the cheaper one.": [("laptop", [])],
+    "We have a Dell laptop and an HP laptop. I'll take the cheaper one.": [
+        ("laptop", [])
+    ],
     "I sold my red bike and kept their blue one.": [("bike", [])],
     "Mia has an umbrella and Tom wants one.": [("umbrella", [])],
     "This knife is blunt; fetch the sharp ones.": [("knife", [])],
@@ -57,7 +61,9 @@ RETYPED = {
 def cases(table):
     known = pytest.mark.xfail(reason="a known failure of the shipped weights")
     return [
-        pytest.param(text, right, marks=[known] if text in KNOWN_FAILURES else [], id=text)
+        pytest.param(
+            text, right, marks=[known] if text in KNOWN_FAILURES else [], id=text
+        )
         for text, right in table.items()
     ]
 
@@ -116,7 +122,10 @@ def test_the_nearest_mention_is_linked_and_named(nlp):
 def test_both_laptops_are_candidates(nlp):
     doc = nlp("We have a Dell laptop and an HP laptop. I'll take the cheaper one.")
     (one,) = doc._.one_anaphors
-    assert {span.text for span, _ in one.candidates[:2]} == {"a Dell laptop", "an HP laptop"}
+    assert {span.text for span, _ in one.candidates[:2]} == {
+        "a Dell laptop",
+        "an HP laptop",
+    }
     assert [modifier.text for modifier in one.modifiers] == ["cheaper"]
 
 
@@ -132,7 +141,10 @@ def test_merged_noun_chunks(place):
     nlp.add_pipe("merge_noun_chunks", **place)
     doc = nlp("The old stone mill hired Ivo. He met Lena and they talked.")
     (they,) = doc._.plural_anaphors
-    assert [(m.span.text, m.name) for m in they.members] == [("He", "Ivo"), ("Lena", "Lena")]
+    assert [(m.span.text, m.name) for m in they.members] == [
+        ("He", "Ivo"),
+        ("Lena", "Lena"),
+    ]
 
     doc = nlp("I sold the red bike and kept the blue one.")
     (one,) = doc._.one_anaphors

@@ -1,4 +1,4 @@
-"""Run each page's Python examples in order. A text block after one is what it prints."""
+"""Run each page's Python examples in order. A text block after one is its output."""
 
 import re
 from pathlib import Path
@@ -17,7 +17,9 @@ def examples(page):
     return EXAMPLE.findall(page.read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", list(filter(examples, PAGES)), ids=lambda page: page.name
+)
 def test_examples(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     namespace = {}

@@ -17,7 +17,13 @@ from spacy_manaphor import from_json, to_json
 
 COMPONENTS = ["one_classifier", "one_antecedent", "plural_clusterer"]
 TEXT = "Ann met Tom at the shelter. They chose the black kitten over the brown one."
-TEXTS = [TEXT, "", "No one knows.", "I met Ravi and we left. " * 40, "Pass me the red one."]
+TEXTS = [
+    TEXT,
+    "",
+    "No one knows.",
+    "I met Ravi and we left. " * 40,
+    "Pass me the red one.",
+]
 
 
 def components(config=None, preset="fast"):
@@ -30,7 +36,9 @@ def components(config=None, preset="fast"):
 
 def run_python(code, **options):
     command = [sys.executable, "-c", code]
-    return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+    return subprocess.run(
+        command, capture_output=True, text=True, timeout=300, **options
+    )
 
 
 @pytest.mark.parametrize("preset", ["accurate", "fast"])
@@ -40,7 +48,10 @@ def test_each_base_and_preset(size, preset):
         pytest.skip(f"en_core_web_{size} is not installed")
     doc = spacy_manaphor.load(preset, base=f"en_core_web_{size}")(TEXT)
     assert doc._.one_anaphors[0].antecedent.text == "the black kitten"
-    assert [member.name for member in doc._.plural_anaphors[0].members] == ["Ann", "Tom"]
+    assert [member.name for member in doc._.plural_anaphors[0].members] == [
+        "Ann",
+        "Tom",
+    ]
 
 
 def test_results_do_not_depend_on_the_batch(nlp):
@@ -53,7 +64,9 @@ def test_results_do_not_depend_on_the_batch(nlp):
 
 
 def pop_scores(data):
-    records = [r for key in ("one_uses", "one_anaphors", "plural_anaphors") for r in data[key]]
+    records = [
+        r for key in ("one_uses", "one_anaphors", "plural_anaphors") for r in data[key]
+    ]
     records += [c for record in records for c in record.get("candidates", [])]
     return [record.pop("score") for record in records]
 
@@ -98,7 +111,9 @@ def test_a_saved_pipe_keeps_its_model_when_the_preset_moves_on(base, tmp_path):
     saved = components(preset="fast")
     saved.to_disk(tmp_path)
     moved = {"components": {name: {"preset": "accurate"} for name in COMPONENTS}}
-    assert to_json(spacy.load(tmp_path, config=moved)(base(TEXT))) == to_json(saved(base(TEXT)))
+    assert to_json(spacy.load(tmp_path, config=moved)(base(TEXT))) == to_json(
+        saved(base(TEXT))
+    )
 
 
 def test_a_pipe_from_a_later_release_is_refused(tmp_path):
@@ -120,15 +135,23 @@ def test_spacy_package(tmp_path):
     assert nlp(TEXT)._.one_anaphors[0].antecedent.text == "the black kitten"
 
 
-def test_below_the_threshold_a_record_keeps_its_score_and_loses_its_links(base, tmp_path):
-    text = "Ann met Tom and Mia. They saw a cat, a dog and a bird, and took the small one."
+def test_below_the_threshold_a_record_keeps_its_score_and_loses_its_links(
+    base, tmp_path
+):
+    text = (
+        "Ann met Tom and Mia. They saw a cat, a dog and a bird, and took the small one."
+    )
     nlp = components()
     before = nlp(base(text))
     nlp.to_disk(tmp_path)
     strict = {"components": {name: {"threshold": 1.0} for name in COMPONENTS[1:]}}
     after = spacy.load(tmp_path, config=strict)(base(text))
     (one,), (they,) = after._.one_anaphors, after._.plural_anaphors
-    assert (one.antecedent, one.fill, one.score) == (None, None, before._.one_anaphors[0].score)
+    assert (one.antecedent, one.fill, one.score) == (
+        None,
+        None,
+        before._.one_anaphors[0].score,
+    )
     assert (they.kind, they.members) == ("unresolved", [])
     assert they.score == before._.plural_anaphors[0].score
 
@@ -140,7 +163,12 @@ def test_a_doubtful_use_gets_no_antecedent(base):
     classifier = nlp.get_pipe("one_classifier")
     classifier.threshold = 0.9
     start = text.index("one")
-    use = {"word": [start, start + 3], "use": "anaphoric", "subtype": None, "score": 0.6}
+    use = {
+        "word": [start, start + 3],
+        "use": "anaphoric",
+        "subtype": None,
+        "score": 0.6,
+    }
     classifier.set_annotations([doc], [[use]])
     (one,) = nlp.get_pipe("one_antecedent")(doc)._.one_anaphors
     assert one.antecedent is None
@@ -156,7 +184,9 @@ def test_a_bad_threshold(threshold):
 def test_set_up_errors_name_the_fix(name):
     with pytest.raises(ValueError, match=r"English only.*en_core_web_md"):
         spacy.blank("de").add_pipe(name)
-    with pytest.raises(ValueError, match="'quick'. Choose one of: 'accurate', 'fast'"):
+    with pytest.raises(
+        ValueError, match=r"'quick'\. Choose one of: 'accurate', 'fast'"
+    ):
         spacy.blank("en").add_pipe(name, config={"preset": "quick"})
     nlp = spacy.blank("en")
     nlp.add_pipe(name)
@@ -183,7 +213,9 @@ def model_config(name):
 def test_a_model_excludes_a_preset_and_needs_training(base):
     config = model_config("one_classifier")
     with pytest.raises(ValueError, match="both preset='fast' and a model"):
-        spacy.blank("en").add_pipe("one_classifier", config={**config, "preset": "fast"})
+        spacy.blank("en").add_pipe(
+            "one_classifier", config={**config, "preset": "fast"}
+        )
     with pytest.raises(ValueError, match="spacy train"):
         spacy.blank("en").add_pipe("one_classifier", config=config)(base(TEXT))
 
@@ -210,18 +242,28 @@ def test_networks_overfit_and_reload(base, nlp):
     optimizer.learn_rate = 0.005
     for _ in range(60):
         student.update(examples, sgd=optimizer)
-    reloaded = spacy.util.load_model_from_config(student.config).from_bytes(student.to_bytes())
+    reloaded = spacy.util.load_model_from_config(student.config).from_bytes(
+        student.to_bytes()
+    )
     scores = reloaded.evaluate(examples)
     metrics = ["one_use_acc", "one_antecedent_acc", "one_relation_acc", "plural_f"]
     assert [scores[metric] for metric in metrics] == [1.0] * 4
 
 
 def test_every_registered_name_has_an_entry_point():
-    points = {point.name: point for point in distribution("spacy-manaphor").entry_points}
+    points = {
+        point.name: point for point in distribution("spacy-manaphor").entry_points
+    }
     source = Path(spacy_manaphor.__file__).parent
     pattern = re.compile(r'@registry\.(\w+)\(\s*"(spacy_manaphor\.[\w.]+)"')
-    found = [m for file in source.rglob("*.py") for m in pattern.findall(file.read_text("utf8"))]
-    assert {name for _, name in found} == {n for n in points if n.startswith("spacy_manaphor.")}
+    found = [
+        m
+        for file in source.rglob("*.py")
+        for m in pattern.findall(file.read_text("utf8"))
+    ]
+    assert {name for _, name in found} == {
+        n for n in points if n.startswith("spacy_manaphor.")
+    }
     for registry, name in found:
         assert points[name].group == f"spacy_{registry}"
         assert points[name].load() is spacy.registry.get(registry, name)
@@ -252,8 +294,8 @@ for name in {COMPONENTS}:
     nlp.add_pipe(name, config={{"preset": "fast"}})
 doc = nlp({TEXT!r})
 print(doc._.one_anaphors[0].fill)
-private = ("training", "papers", "evaluation")
-print([m for m in sys.modules if m.startswith(tuple("spacy_manaphor." + p for p in private))])
+private = tuple("spacy_manaphor." + p for p in ("training", "papers", "evaluation"))
+print([m for m in sys.modules if m.startswith(private)])
 try:
     spacy.blank("en").add_pipe("one_classifier")(doc)
 except ImportError as error:

@@ -61,7 +61,9 @@ ByPreset = Mapping[str, Mapping[str, Outcome]]
 
 
 @app.command()
-def presets(corpus: Path, upstream: Path, docs: Path, cache: Path | None = None) -> None:
+def presets(
+    corpus: Path, upstream: Path, docs: Path, cache: Path | None = None
+) -> None:
     """Both presets on every set."""
     results = {}
     for preset in PRESETS:
@@ -75,7 +77,10 @@ def presets(corpus: Path, upstream: Path, docs: Path, cache: Path | None = None)
     tables = {"main": _main_table, "sense": _sense_table, "rewrites": _rewrite_table}
     for name, make in tables.items():
         _publish(docs, name, make(results))
-    panels = {"one: the right head": ONE_SETS, "plurals: exactly the right set": PLURAL_SETS}
+    panels = {
+        "one: the right head": ONE_SETS,
+        "plurals: exactly the right set": PLURAL_SETS,
+    }
     plot(
         {
             title: {preset: pooled(results[preset], names) for preset in PRESETS}
@@ -94,10 +99,14 @@ def bases(corpus: Path, upstream: Path, docs: Path, cache: Path | None = None) -
         row = [f"`{base}`"]
         for preset in PRESETS:
             process = make_process(preset, base, cache)
-            results = {name: run_dev_set(process, name, corpus, upstream) for name in DEV_SETS}
+            results = {
+                name: run_dev_set(process, name, corpus, upstream) for name in DEV_SETS
+            }
             row += [figure(pooled(results, DEV_SETS), metric) for metric in metrics]
         rows.append(row)
-    header = [f"{preset}: {_LABELS[metric]}" for preset in PRESETS for metric in metrics]
+    header = [
+        f"{preset}: {_LABELS[metric]}" for preset in PRESETS for metric in metrics
+    ]
     _publish(docs, "bases", markdown(["base", *header], rows))
 
 
@@ -125,9 +134,13 @@ def _sense_table(results: ByPreset) -> str:
 def _rewrite_table(results: ByPreset) -> str:
     groups = {
         "written dev sets": WRITTEN_SETS,
-        "one-dev and plural-dev": [name for name in DEV_SETS if name not in WRITTEN_SETS],
+        "one-dev and plural-dev": [
+            name for name in DEV_SETS if name not in WRITTEN_SETS
+        ],
     }
-    columns = [(p, m) for p in PRESETS for m in ("rewrite_precision", "rewrite_coverage")]
+    columns = [
+        (p, m) for p in PRESETS for m in ("rewrite_precision", "rewrite_coverage")
+    ]
     rows = [
         [label, *(figure(pooled(results[p], names), metric) for p, metric in columns)]
         for label, names in groups.items()

@@ -54,7 +54,9 @@ class Outcome:
         return sum(self.units, Counter())
 
 
-def run_dev_set(process: Process, name: str, corpus: Path, upstream: Path | None) -> Outcome:
+def run_dev_set(
+    process: Process, name: str, corpus: Path, upstream: Path | None
+) -> Outcome:
     outcome = Outcome()
     records = srsly.read_jsonl(corpus / f"{name}.jsonl")
     for example in _examples(process, records, upstream):
@@ -72,7 +74,9 @@ def run_nfh(process: Process, upstream: Path) -> Outcome:
         guess = next((a for a in anaphors if a["word"][0] == item["word"][0]), {})
         head = guess.get("antecedent_head")
         right = head and _lemma(doc, head) in {_lemma(doc, h) for h in item["heads"]}
-        outcome.units.append(Counter({"antecedents": 1, "antecedents right": int(bool(right))}))
+        outcome.units.append(
+            Counter({"antecedents": 1, "antecedents right": int(bool(right))})
+        )
     return outcome
 
 
@@ -133,21 +137,32 @@ def _examples(
     gold = [read_gold(record, upstream) for record in records]
     docs = process([text for text, _ in gold])
     for doc, (_, labels) in zip(docs, gold, strict=True):
-        reference = Doc(doc.vocab, [t.text for t in doc], [bool(t.whitespace_) for t in doc])
+        reference = Doc(
+            doc.vocab, [t.text for t in doc], [bool(t.whitespace_) for t in doc]
+        )
         storage.write(reference, **labels)
         yield Example(doc, reference)
 
 
 def _judged_answers(example: Example) -> Iterator[tuple[float, bool]]:
-    anaphors = {gold["word"][0]: gold for gold in storage.records(example.reference, "one_anaphors")}
-    labelled = {use["word"][0] for use in storage.records(example.reference, "one_uses")}
+    anaphors = {
+        gold["word"][0]: gold
+        for gold in storage.records(example.reference, "one_anaphors")
+    }
+    labelled = {
+        use["word"][0] for use in storage.records(example.reference, "one_uses")
+    }
     for guess in storage.records(example.predicted, "one_anaphors"):
         if guess["word"][0] in labelled and guess["antecedent_head"]:
             gold = anaphors.get(guess["word"][0], {})
             yield guess["score"], has_right_head(example.predicted, gold, guess)
     for gold, guess in aligned(example, "plural_anaphors"):
         if guess.get("kind") in SET_KINDS:
-            sizes = {len(gold["members"]), len(guess["members"]), member_hits(gold, guess)}
+            sizes = {
+                len(gold["members"]),
+                len(guess["members"]),
+                member_hits(gold, guess),
+            }
             yield guess["score"], len(sizes) == 1
 
 

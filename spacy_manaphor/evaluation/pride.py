@@ -46,7 +46,7 @@ class Pride:
         return None
 
     def count(self, doc: Doc) -> Iterator[tuple[int, Counts]]:
-        """The offset and the counts of each benchmark anaphor, for the novel as one Doc."""
+        """The offset and the counts of each benchmark anaphor in the whole novel."""
         guesses = {r["word"][0]: r for r in storage.records(doc, "plural_anaphors")}
         for word in self.anaphors:
             guess = guesses.get(word[0], {})

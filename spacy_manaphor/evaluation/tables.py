@@ -42,8 +42,12 @@ def with_interval(outcome: Outcome, metric: str) -> str:
     units = np.array([[unit[key] for key in keys] for unit in outcome.units])
     size = len(units)
     draws = np.random.default_rng(0).multinomial(size, [1 / size] * size, _RESAMPLES)
-    totals = (Counter(dict(zip(keys, row, strict=True))) for row in (draws @ units).tolist())
-    values = [value for total in totals if (value := summarize(total)[metric]) is not None]
+    totals = (
+        Counter(dict(zip(keys, row, strict=True))) for row in (draws @ units).tolist()
+    )
+    values = [
+        value for total in totals if (value := summarize(total)[metric]) is not None
+    ]
     low, high = 100 * np.percentile(values, [2.5, 97.5])
     return f"{figure(outcome, metric)} ({low:.0f}–{high:.0f})"
 
@@ -71,5 +75,7 @@ def update_page(page: Path, name: str, content: str) -> None:
         flags=re.DOTALL,
     )
     if not found:
-        raise ValueError(f"{page} has no place for {name}: add the lines {start} and {end}.")
+        raise ValueError(
+            f"{page} has no place for {name}: add the lines {start} and {end}."
+        )
     page.write_text(text, encoding="utf-8")

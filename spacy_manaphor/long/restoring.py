@@ -1,6 +1,7 @@
 """Carry a parse and its results from the clean text back to the text as typed."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from spacy.tokens import Doc, Span
@@ -10,7 +11,7 @@ from ..results.offsets import map_offsets
 from ..results.schema import ATTRIBUTES, Results
 from .cleaning import CleanText
 
-_COLUMNS = ["HEAD", "DEP", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]
+_COLUMNS: list[Any] = ["HEAD", "DEP", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]
 _COLUMNS += ["TAG", "POS", "MORPH", "LEMMA", "NORM"]
 _HEAD, _DEP, _IOB, _TAG, _POS = map(
     _COLUMNS.index, ("HEAD", "DEP", "ENT_IOB", "TAG", "POS")
@@ -85,7 +86,7 @@ def _on_one_line(text: str, offsets: Sequence[int]) -> str:
     return " ".join(text[offsets[0] : offsets[1]].split())
 
 
-def _annotations(parsed: Doc, doc: Doc, place: dict[int, int]) -> np.ndarray:
+def _annotations(parsed: Doc, doc: Doc, place: dict[int, int]) -> Any:
     strings = doc.vocab.strings
     table = np.zeros((len(doc), len(_COLUMNS)), dtype="uint64")
     table[:, [_DEP, _TAG, _POS]] = [strings.add(s) for s in ("dep", "_SP", "SPACE")]

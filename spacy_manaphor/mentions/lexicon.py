@@ -21,7 +21,7 @@ def noun_class(lemma: str) -> str:
 
 
 def is_only_noun(word: str) -> bool:
-    """Whether the word, as it is spelled, can't be a verb, an adjective or an adverb."""
+    """Whether the word, so spelled, can't be a verb, an adjective or an adverb."""
     return word in _table("only-nouns")
 
 

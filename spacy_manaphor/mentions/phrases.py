@@ -33,7 +33,8 @@ def noun_phrase(words: Words, head: int, without: int | None = None) -> Phrase:
 
     The phrase stops short of the word `without`.
     """
-    first, modifiers = head, []
+    first = head
+    modifiers: list[Modifier] = []
     for child in reversed(words.children[head]):
         if child > head or words.dep[child] not in _BEFORE | _DETERMINERS:
             continue
@@ -86,13 +87,15 @@ def _guess_premodifiers(
     has_noun = any(tag.startswith("NN") for tag in words.tag[first:head])
     if has_noun and words.lower[head] in forms.ONES:
         return head, []  # "gave the boy one"
-    return first - 1, [Modifier(i, i, i) for i in range(first, head) if words.text[i] != "-"]
+    return first - 1, [
+        Modifier(i, i, i) for i in range(first, head) if words.text[i] != "-"
+    ]
 
 
 def mention_extent(
     words: Words, head: int, without: int | None = None
 ) -> tuple[int, int]:
-    """The first and last word of a mention: a pronoun, a whole name or a noun phrase."""
+    """The first and last word of a mention: a pronoun, a whole name or a phrase."""
     if sort_of(words, head) in PRONOUNS:
         return head, head
     phrase = noun_phrase(words, head, without)
@@ -109,7 +112,7 @@ def mention_extent(
 
 
 def determiner(words: Words, head: int) -> str:
-    """The determiner in lower case, "'s" for any possessive, "#" for a number, or ""."""
+    """The determiner in lower case, "'s" for a possessive, "#" for a number, or ""."""
     for child in words.children[head]:
         dep = words.dep[child]
         if dep in ("det", "poss", "nummod"):

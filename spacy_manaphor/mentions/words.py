@@ -10,7 +10,7 @@ from bisect import bisect_left, bisect_right
 from collections import OrderedDict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
@@ -19,7 +19,7 @@ from .layout import find_breaks, number_quotes, straighten
 
 Offsets = tuple[int, int]
 
-_COLUMNS = ["IDX", "LENGTH", "TAG", "DEP", "LEMMA", "HEAD", "SENT_START"]
+_COLUMNS: list[Any] = ["IDX", "LENGTH", "TAG", "DEP", "LEMMA", "HEAD", "SENT_START"]
 _PIECE = re.compile(r"[^\W_]+(?:\.(?=\s))?|'s\b|\S")
 _INNER_ANAPHOR = re.compile(
     rf"(?<![^\W_])(?<!\w[./@_])(?:{'|'.join(sorted(forms.ONES | forms.PLURALS))})"
@@ -148,7 +148,7 @@ def _count_up(starts: set[int], length: int) -> list[int]:
 
 def _read_rows(doc: Doc, text: str) -> tuple[list[_Row], list[int], set[int]]:
     """The words, the head of each, and those that start a sentence."""
-    table = doc.to_array(_COLUMNS).reshape(len(doc), len(_COLUMNS))
+    table: Any = doc.to_array(_COLUMNS).reshape(len(doc), len(_COLUMNS))
     strings = {
         key: doc.vocab.strings[key] for key in set(table[:, 2:5].ravel().tolist())
     }
@@ -183,7 +183,9 @@ def _read_rows(doc: Doc, text: str) -> tuple[list[_Row], list[int], set[int]]:
 
 def _needs_splitting(token: str) -> bool:
     # The tokenizer takes the end of "so was I." for an initial.
-    return token == "I." or token.split() != [token] or bool(_INNER_ANAPHOR.search(token))
+    return (
+        token == "I." or token.split() != [token] or bool(_INNER_ANAPHOR.search(token))
+    )
 
 
 def _split(token: str, whole: _Row) -> Iterator[_Row]:

@@ -8,16 +8,19 @@ layer, and stops as soon as it has what was asked for.
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
 from .encoder import Evidence
+from .guesser import Guesser
 from .int8 import Int8Linear, has_fast_int8
+from .pieces import Pieces, Splitter
+from .windows import BLANK
 
 _CALIBRATION = (
     'The ferry left at nine. "Did you bring the tickets?" Mara asked her brother, '
@@ -27,11 +30,6 @@ _CALIBRATION = (
 if hasattr(os, "register_at_fork"):
     # OpenMP's threads don't survive a fork, and a child that waits for them hangs.
     os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
-
-
-class _Text(NamedTuple):
-    ids: list[int]
-    pieces_of_points: Tensor  # (points, pieces): 1 where the piece is in the point
 
 
 class _Layer:
@@ -58,25 +56,19 @@ class _Layer:
 
 
 class Reader:
-    """A transformer and its tokenizer, prepared for `read`."""
+    """A transformer and its tokenizer, prepared for `read` and `guess`."""
 
     @torch.no_grad()
-    def __init__(self, model: Any, tokenizer: Any) -> None:
-        if model.config.model_type not in ("roberta", "bert"):
-            raise ValueError(
-                f"Can't read a {model.config.model_type!r} model. "
-                "Choose an encoder with RoBERTa's or BERT's layout."
-            )
-        model.eval().float()
-        self.tokenizer = tokenizer.backend_tokenizer
-        self.edges = tokenizer.cls_token_id, tokenizer.sep_token_id
-        self.max_pieces = min(512, model.config.max_position_embeddings) - 2
+    def __init__(self, model: Any, tokenizer: Any, guesser: Guesser) -> None:
+        model.eval()
+        max_pieces = min(512, model.config.max_position_embeddings) - 2
+        self.splitter = Splitter(tokenizer, max_pieces, model.device)
+        self.guesser = guesser
         self.heads = model.config.num_attention_heads
-        self.device = model.device
         self.embeddings = model.embeddings
-        sample = tokenizer(_CALIBRATION, return_tensors="pt").to(self.device)
+        sample = tokenizer(_CALIBRATION, return_tensors="pt").to(model.device)
         inputs = _linear_inputs(model, sample)
-        int8 = self.device.type == "cpu" and has_fast_int8()
+        int8 = model.device.type == "cpu" and has_fast_int8()
         self.layers = [_Layer(layer, inputs, int8) for layer in model.encoder.layer]
 
     @torch.inference_mode()
@@ -84,74 +76,111 @@ class Reader:
         self,
         texts: Sequence[Sequence[str]],
         points: Sequence[Sequence[int]],
-        depths: Sequence[int],
+        depth: int,
     ) -> list[Evidence]:
         """Evidence for the given words of each text.
 
-        Links hold, for each layer up to the last depth, every head's log attention
-        and the cosine of the two words. States are the input to each layer in `depths`.
+        Links hold, for each layer up to `depth`, every head's log attention and the
+        cosine of the two words. States are the input to the last of those layers.
         """
-        prepared = [self._tokenize(*pair) for pair in zip(texts, points, strict=True)]
-        bounds = list(accumulate((len(text.ids) for text in prepared), initial=0))
-        ids = [torch.tensor([text.ids], device=self.device) for text in prepared]
-        states = torch.cat([self.embeddings(input_ids=row)[0] for row in ids])
-        kept: list[list[Tensor]] = [[] for _ in prepared]
-        links: list[list[Tensor]] = [[] for _ in prepared]
-        for depth, layer in enumerate(self.layers[: depths[-1]], 1):
-            projected = layer.project(states).view(len(states), 3, self.heads, -1)
+        batch = [self.splitter.split(*pair) for pair in zip(texts, points, strict=True)]
+        *lower, top = self.layers[:depth]
+        states, links = self._run(batch, lower)
+        projected = self._project(top, torch.cat(states), states)
+        evidence = []
+        for text, own, heads, found in zip(
+            batch, states, projected, links, strict=True
+        ):
+            found.append(_links(text.member, own, heads, top))
+            means = _mean(text.member) @ own
+            evidence.append(Evidence(means.half().cpu().numpy(), _as_array(found)))
+        return evidence
+
+    @torch.inference_mode()
+    def guess(
+        self,
+        words: Sequence[str],
+        points: Sequence[int],
+        spellings: Sequence[Sequence[str]],
+    ) -> NDArray[np.uint8]:
+        """A row for each point: how well it would fill the `BLANK`, which is a point.
+
+        That is the links both ways in all layers, and how likely its spellings are.
+        """
+        (states,), (found,) = self._run(
+            [text := self.splitter.split(words, points)], self.layers
+        )
+        blank = next(n for n, i in enumerate(points) if words[i] is BLANK)
+        vocabulary = self.guesser(_mean(text.member)[blank] @ states)
+        pieces = [sorted(set(map(self.splitter.first_piece, s))) for s in spellings]
+        chances = torch.stack([vocabulary[some].logsumexp(0) for some in pieces])
+        chances[blank] = vocabulary.max()
+        others = chances[torch.arange(len(points)) != blank]
+        best = others.max() if len(others) else 0
+        # Each on two scales, as a difference matters most among the likeliest.
+        odds = torch.stack([-chances, (best - chances).clamp_min(0)], 1)
+        scaled = _as_bytes(torch.cat([odds * 10, odds * 50], 1)).cpu().numpy()
+        links = _as_array(found)
+        return np.concatenate([links[blank], links[:, blank], scaled], axis=1)
+
+    def _run(
+        self, batch: list[Pieces], layers: list[_Layer]
+    ) -> tuple[Sequence[Tensor], list[list[Tensor]]]:
+        """For each text, the last layer's output for its leading pieces, and links."""
+        texts = [self.embeddings(input_ids=t.ids[None])[0][t.order] for t in batch]
+        states = torch.cat(texts)
+        links: list[list[Tensor]] = [[] for _ in batch]
+        for layer in layers:
             attended = []
-            for n, text in enumerate(prepared):
-                rows = slice(bounds[n], bounds[n + 1])
-                member = text.pieces_of_points
-                mean = member / member.sum(1, keepdim=True)
-                own = mean @ states[rows]
-                query, key, value = projected[rows].permute(1, 2, 0, 3)
-                links[n].append(
-                    _links(mean @ query, key, member, own * layer.whitening)
+            for n, heads in enumerate(self._project(layer, states, texts)):
+                member = batch[n].member
+                links[n].append(_links(member, texts[n], heads, layer))
+                if layer is layers[-1]:
+                    # No later layer will attend to the other pieces.
+                    texts[n] = texts[n][: member.shape[1]]
+                query, key, value = heads[:, None]
+                mixed = functional.scaled_dot_product_attention(
+                    query[:, :, : len(texts[n])], key, value
                 )
-                if depth in depths:
-                    kept[n].append(own)
-                if depth < depths[-1]:
-                    mixed = functional.scaled_dot_product_attention(
-                        query[None], key[None], value[None]
-                    )
-                    attended.append(mixed[0].transpose(0, 1).flatten(1))
-            if attended:
-                states = layer.finish(states, torch.cat(attended))
-        return [
-            Evidence(
-                torch.cat(own, 1).half().cpu().numpy(),
-                np.ascontiguousarray(torch.cat(link).permute(1, 2, 0).cpu().numpy()),
-            )
-            for own, link in zip(kept, links, strict=True)
-        ]
+                attended.append(mixed[0].transpose(0, 1).flatten(1))
+            if layer is layers[-1]:
+                states = torch.cat(texts)
+            states = layer.finish(states, torch.cat(attended))
+            texts = list(states.split([len(text) for text in texts]))
+        return texts, links
 
-    def _tokenize(self, words: Sequence[str], points: Sequence[int]) -> _Text:
-        encoding = self.tokenizer.encode("".join(words), add_special_tokens=False)
-        ends = list(accumulate(map(len, words)))
-        offsets = np.array(encoding.offsets, dtype=int).reshape(-1, 2)
-        # Each piece goes to the word of its last character; "'s" may span two words.
-        owners = np.searchsorted(ends, offsets[:, 1], side="left")
-        blank = np.array([token in ("Ċ", "Ġ") for token in encoding.tokens], dtype=bool)
-        rank = np.arange(len(owners)) - np.searchsorted(owners, owners, side="left")
-        # Odd text may not fit: shorten its longest words rather than lose its end.
-        keep = np.sort(np.argsort(rank + 99 * blank, kind="stable")[: self.max_pieces])
-        owners, blank = owners[keep], blank[keep]
-        member = np.zeros((len(points), len(keep) + 2), dtype="float32")
-        member[:, 1:-1] = (np.array(points)[:, None] == owners) & ~blank
-        for row in np.flatnonzero(member.sum(1) == 0):
-            member[row, 1 + np.searchsorted(owners, points[row])] = 1
-        ids = [self.edges[0], *np.array(encoding.ids)[keep].tolist(), self.edges[1]]
-        return _Text(ids, torch.from_numpy(member).to(self.device))
+    def _project(
+        self, layer: _Layer, states: Tensor, texts: Sequence[Tensor]
+    ) -> list[Tensor]:
+        """For each text its queries, keys and values: (3, heads, pieces, width)."""
+        projected = layer.project(states).view(len(states), 3, self.heads, -1)
+        return list(projected.permute(1, 2, 0, 3).split(list(map(len, texts)), dim=2))
 
 
-def _links(query: Tensor, key: Tensor, member: Tensor, states: Tensor) -> Tensor:
+def _mean(member: Tensor) -> Tensor:
+    return member / member.sum(1, keepdim=True)
+
+
+def _links(member: Tensor, states: Tensor, heads: Tensor, layer: _Layer) -> Tensor:
     """(heads + 1, points, points), as bytes."""
-    scores = (query * query.shape[-1] ** -0.5) @ key.transpose(1, 2)
-    attention = (scores.softmax(-1) @ member.T).add_(1e-7).log_().mul_(-15)
-    unit = functional.normalize(states)
+    mean, leading = _mean(member), member.shape[1]
+    query, key, _ = heads
+    query = (mean * query.shape[-1] ** -0.5) @ query[:, :leading]
+    # The floor also keeps out denormal numbers, which some processors are slow with.
+    shares = (query @ key.transpose(1, 2)).softmax(-1)[:, :, :leading] + 1e-7
+    attention = (shares @ member.T).log_().mul_(-15)
+    unit = functional.normalize(mean @ states[:leading] * layer.whitening)
     cosine = (unit @ unit.T).add_(0.5).mul_(170)
-    return torch.cat([attention, cosine[None]]).round_().clamp_(0, 255).to(torch.uint8)
+    return _as_bytes(torch.cat([attention, cosine[None]]))
+
+
+def _as_bytes(values: Tensor) -> Tensor:
+    return values.round_().clamp_(0, 255).to(torch.uint8)
+
+
+def _as_array(links: list[Tensor]) -> NDArray[np.uint8]:
+    """(points, points, channels)"""
+    return torch.cat(links).permute(1, 2, 0).contiguous().cpu().numpy()
 
 
 def _linear_inputs(model: Any, sample: Any) -> dict[Any, Tensor]:

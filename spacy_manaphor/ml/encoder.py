@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import NamedTuple, Protocol
+from typing import ClassVar, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from .windows import Window
 
 _WORDS_PER_PASS = 512
+#: In all columns of `Encoder.fit`: no attention, and no chance.
+NO_FIT = 255
 
 
 class Evidence(NamedTuple):
@@ -28,15 +30,15 @@ class Encoder(Protocol):
     ) -> Iterator[Evidence]:
         """Evidence for each wanted window. `batch` has all windows of the same Docs."""
 
-    def for_plurals(self, window: Window, evidence: Evidence) -> Evidence:
-        """The part of the evidence that a window without a *one* has too."""
+    def fit(self, window: Window, one: int, nouns: Sequence[int]) -> NDArray[np.uint8]:
+        """How well each noun would do in place of the *one*, which has row 0."""
 
 
 class CachingEncoder:
     """Base of encoders that are too slow to read any window twice."""
 
     # Shared by all instances, since every component builds an encoder of its own.
-    _held: dict[str, Evidence] = {}
+    _held: ClassVar[dict[str, Evidence]] = {}
 
     #: A folder that keeps evidence between runs, for training.
     store: Path | None = None
@@ -59,13 +61,13 @@ class CachingEncoder:
         del before
         for group in _groups(wanted):
             keys = [shared.get(window) or self.key(window) for window in group]
-            found = {key: held.get(key) or self._load(key) for key in keys}
+            found = {key: held.get(key) or self.load(key) for key in keys}
             missing = {k: w for k, w in zip(keys, group, strict=True) if not found[k]}
             if missing:
                 fresh = self.compute(list(missing.values()))
                 for key, new in zip(missing, fresh, strict=True):
                     found[key] = new
-                    self._save(key, new)
+                    self.save(key, new)
             for key, window in zip(keys, group, strict=True):
                 evidence = found[key]
                 assert evidence is not None
@@ -73,13 +75,13 @@ class CachingEncoder:
                     held[key] = evidence
                 yield evidence
 
-    def _load(self, key: str) -> Evidence | None:
+    def load(self, key: str) -> Evidence | None:
         if self.store is None or not (path := self.store / f"{key}.npy").exists():
             return None
         with path.open("rb") as file:
             return Evidence(np.load(file), np.load(file))
 
-    def _save(self, key: str, evidence: Evidence) -> None:
+    def save(self, key: str, evidence: Evidence) -> None:
         if self.store is None:
             return
         self.store.mkdir(parents=True, exist_ok=True)

@@ -31,6 +31,7 @@ def load_network(
         )
 
         from .bert import Reader
+        from .guesser import Guesser
     except ImportError as error:
         raise ImportError(Errors.NO_TORCH.format(missing=error.name)) from error
     source = folder or _download(name, revision)
@@ -46,7 +47,16 @@ def load_network(
                 folder=source, name=name, found=found, expected=fingerprint
             )
         )
-    return Reader(loaded.transformer, loaded.tokenizer)
+    model = loaded.transformer.float()
+    try:
+        if model.config.model_type not in ("roberta", "bert"):
+            raise ValueError(f"its layout is {model.config.model_type!r}")
+        guesser = Guesser(source, model.embeddings.word_embeddings.weight.detach())
+    except (OSError, ValueError) as error:
+        raise ValueError(
+            Errors.UNFIT_ENCODER.format(folder=source, why=error)
+        ) from None
+    return Reader(model, loaded.tokenizer, guesser)
 
 
 def _download(name: str, revision: str) -> Path:

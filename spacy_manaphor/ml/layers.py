@@ -134,4 +134,5 @@ def _kept(shape: tuple[int, ...], rate: float) -> NDArray[np.bool_]:
 def _dot(model: Model, X: Any, Y: Any, trans1: bool = False) -> Floats:
     if not X.size or not Y.size:
         return (X.T if trans1 else X) @ Y
-    return np.asarray(model.ops.gemm(X, np.ascontiguousarray(Y), trans1=trans1))
+    ops: Any = model.ops
+    return np.asarray(ops.gemm(X, np.ascontiguousarray(Y), trans1=trans1))

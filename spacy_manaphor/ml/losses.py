@@ -21,7 +21,7 @@ def softmax_runs(logits: Floats, runs: Any) -> Floats:
 
 
 def choice_loss(logits: Floats, right: Any, runs: Any = None) -> tuple[float, Floats]:
-    """Each run is a choice, in which any right option counts. With none it is masked."""
+    """Each run is a choice in which any right option counts. With none it is masked."""
     if not len(logits):
         return 0.0, logits
     runs = np.array([len(logits)]) if runs is None else np.asarray(runs)

@@ -66,7 +66,7 @@ class Task(Generic[InT, OutT]):
 def answer(
     network: Model, docs: Sequence[Doc], given: Sequence[Sequence[Any]]
 ) -> list[list[Record]]:
-    """Each Doc's records. Windows stream through, so memory does not grow with a Doc."""
+    """Each Doc's records. Windows stream through, so memory stays flat."""
     task: Task[Any, Any] = network.attrs["task"]
     batch = [
         (n, w) for n, doc in enumerate(docs) for w in task.windows(read_words(doc))

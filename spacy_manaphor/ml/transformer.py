@@ -3,77 +3,103 @@
 import hashlib
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+import numpy as np
+from numpy.typing import NDArray
 from spacy.util import registry
 
-from .encoder import CachingEncoder, Evidence
-from .windows import Window
+from ..mentions.phrases import one_phrase
+from ..mentions.words import Words
+from .encoder import NO_FIT, CachingEncoder, Evidence
+from .windows import BLANK, Window, context
+
+if TYPE_CHECKING:
+    from .bert import Reader
 
 #: Raise this when the same window would get different evidence.
 FEATURE_VERSION = 1
+_FIT_LOOK_BACK = 70
 
 
 class TransformerEncoder(CachingEncoder):
     def __init__(
-        self,
-        name: str,
-        revision: str,
-        fingerprint: str | None,
-        plural_layers: int,
-        one_layers: int,
+        self, name: str, revision: str, fingerprint: str | None, layers: int
     ) -> None:
         self.name = name
         self.revision = revision
         self.fingerprint = fingerprint
-        self.plural_layers = plural_layers
-        self.one_layers = one_layers
+        self.layers = layers
         self.folder: Path | None = None
 
     def key(self, window: Window) -> str:
         points = [i - window.stretch.start for i in window.points]
-        identity = (FEATURE_VERSION, self.name, self.revision, self._depths(window))
-        content = repr((identity, spell(window), points)) + str(self.folder or "")
-        return hashlib.blake2b(content.encode(), digest_size=16).hexdigest()
+        return self._digest(self.layers, spell(window.words, window.stretch), points)
 
     def compute(self, windows: Sequence[Window]) -> list[Evidence]:
+        texts = [spell(window.words, window.stretch) for window in windows]
+        points = [[i - w.stretch.start for i in w.points] for w in windows]
+        return self._reader().read(texts, points, self.layers)
+
+    def fit(self, window: Window, one: int, nouns: Sequence[int]) -> NDArray[np.uint8]:
+        """Read the few sentences around the *one* again, with a blank for its noun."""
+        words = window.words
+        stretch = context(words, one, _FIT_LOOK_BACK)
+        text, blank = spell(words, stretch), one - stretch.start
+        # "A big one" becomes "a big ___", and "I have one" "I have another ___".
+        if added := _is_bare(words, one):
+            article = "Another" if text[blank][-3] == "O" else "another"
+            text[blank] = text[blank][:-3] + article
+        text[blank + added : blank + 1] = [BLANK]
+        asked = [one, *nouns]
+        rows = [row for row, i in enumerate(asked) if i in stretch]
+        near = [asked[row] for row in rows]
+        points = [i - stretch.start + (added and i >= one) for i in near]
+        spellings = [_spellings(words, i) for i in near]
+        key = self._digest(text, points, spellings)
+        if (known := self.load(key)) is None:
+            links = self._reader().guess(text, points, spellings)
+            self.save(key, known := Evidence(np.zeros(0, "float16"), links))
+        fits = np.full((len(asked), known.links.shape[1]), NO_FIT, dtype="uint8")
+        fits[rows] = known.links
+        return fits
+
+    def _reader(self) -> "Reader":
         from .hub import load_network
 
-        network = load_network(self.name, self.revision, self.folder, self.fingerprint)
-        evidence = {}
-        for depths in {self._depths(window) for window in windows}:
-            alike = [window for window in windows if self._depths(window) == depths]
-            texts = [spell(window) for window in alike]
-            points = [[i - w.stretch.start for i in w.points] for w in alike]
-            evidence.update(
-                zip(alike, network.read(texts, points, depths), strict=True)
-            )
-        return [evidence[window] for window in windows]
+        return load_network(self.name, self.revision, self.folder, self.fingerprint)
 
-    def for_plurals(self, window: Window, evidence: Evidence) -> Evidence:
-        if not window.ones:
-            return evidence
-        states, links = evidence
-        channels = links.shape[2] // self.one_layers * self.plural_layers
-        return Evidence(states[:, : states.shape[1] // 2], links[:, :, :channels])
-
-    def _depths(self, window: Window) -> tuple[int, ...]:
-        """Plurals gain nothing from the top layers, so most windows stop early."""
-        if window.ones:
-            return self.plural_layers, self.one_layers
-        return (self.plural_layers,)
+    def _digest(self, *content: object) -> str:
+        identity = FEATURE_VERSION, self.name, self.revision, str(self.folder or "")
+        described = repr((identity, content)).encode()
+        return hashlib.blake2b(described, digest_size=16).hexdigest()
 
 
-def spell(window: Window) -> list[str]:
-    """The window's words, each with a space or a line break before it if it had one."""
-    words, stretch = window.words, window.stretch
+def _is_bare(words: Words, one: int) -> bool:
+    described = one_phrase(words, one).first < one and words.tag[one - 1] != "RB"
+    return words.lower[one] == "one" and not described
+
+
+def _spellings(words: Words, noun: int) -> list[str]:
+    lemma = words.lemma[noun]
+    forms = words.text[noun], words.lower[noun], lemma, f"{lemma}s"
+    return list(map(_readable, forms))
+
+
+def _readable(word: str) -> str:
+    # A lone surrogate would stop the tokenizer; a huge word would slow it.
+    return word[:40].encode(errors="replace").decode()
+
+
+def spell(words: Words, stretch: range) -> list[str]:
+    """The words, each with a space or a line break before it if it had one."""
     spelled = []
     for i in stretch:
         if i == stretch.start or words.start[i] == words.end[i - 1]:
             gap = ""
         else:
             gap = " " if words.paragraph[i] == words.paragraph[i - 1] else "\n"
-        # A lone surrogate would stop the tokenizer; a huge word would slow it.
-        spelled.append(gap + words.text[i][:40].encode(errors="replace").decode())
+        spelled.append(gap + _readable(words.text[i]))
     if "".join(spelled).isupper():
         return [word if word.strip() == "I" else word.lower() for word in spelled]
     return spelled
@@ -84,19 +110,14 @@ def build_transformer_encoder(
     name: str,
     revision: str = "main",
     fingerprint: str | None = None,
-    plural_layers: int = 9,
-    one_layers: int = 12,
+    layers: int = 9,
 ) -> TransformerEncoder:
-    """Attention and states of a frozen model with BERT's or RoBERTa's layout.
+    """A frozen masked language model with BERT's or RoBERTa's layout.
 
     name, revision: The model on the Hugging Face hub.
     fingerprint: If given, a model with other weights is refused.
-    plural_layers: How many layers' attention is read around a plural.
-    one_layers: The same around a *one*; more than `plural_layers`.
+    layers: How many layers' attention is read in the pass that the components share.
     """
-    if not 1 < plural_layers < one_layers:
-        raise ValueError(
-            f"plural_layers={plural_layers} and one_layers={one_layers} don't fit: "
-            "choose them so that 1 < plural_layers < one_layers."
-        )
-    return TransformerEncoder(name, revision, fingerprint, plural_layers, one_layers)
+    if layers < 2:
+        raise ValueError(f"The encoder needs layers >= 2, but has layers={layers}.")
+    return TransformerEncoder(name, revision, fingerprint, layers)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import srsly
+from numpy.typing import NDArray
 from spacy.util import registry
 
 from ..mentions.phrases import governor
@@ -28,15 +29,15 @@ def _table() -> tuple[dict[str, int], Floats]:
 
 
 class VectorEncoder:
-    """A word is its vector, its governor's and its modifier's; links are their cosines."""
+    """A word is its vector, its governor's and its modifier's; links are cosines."""
 
     def encode(
         self, wanted: Sequence[Window], batch: Sequence[Window]
     ) -> Iterator[Evidence]:
         return map(self._evidence, wanted)
 
-    def for_plurals(self, window: Window, evidence: Evidence) -> Evidence:
-        return evidence
+    def fit(self, window: Window, one: int, nouns: Sequence[int]) -> NDArray[np.uint8]:
+        return np.zeros((1 + len(nouns), 0), dtype="uint8")
 
     def _evidence(self, window: Window) -> Evidence:
         words, (rows, vectors) = window.words, _table()
@@ -48,10 +49,18 @@ class VectorEncoder:
             found = [c for c in words.children[i] if words.dep[c] in _DESCRIBING]
             return row(found[-1]) if found else 0
 
-        related = [(row(i), row(governor(words, i)), modifier_row(i)) for i in window.points]
+        related = [
+            (row(i), row(governor(words, i)), modifier_row(i)) for i in window.points
+        ]
         own, above, below = vectors[np.array(related).T]
         states = [own, above[:, :_CONTEXT_WIDTH], below[:, :_CONTEXT_WIDTH]]
-        compared = [(own, own), (above, above), (below, below), (above, own), (below, own)]
+        compared = [
+            (own, own),
+            (above, above),
+            (below, below),
+            (above, own),
+            (below, own),
+        ]
         links = np.stack([a @ b.T for a, b in compared], axis=2)
         return Evidence(
             np.concatenate(states, axis=1).astype("float16"),

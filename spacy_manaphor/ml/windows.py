@@ -15,6 +15,14 @@ _MIN_AHEAD, _MAX_AHEAD, _SENTENCE_SLACK = 12, 40, 30
 _MODIFIER_DEPS = {"amod", "compound", "nmod", "poss", "relcl", "acl", "nummod"}
 
 
+class _Blank(str):
+    pass
+
+
+#: Stands among a text's words for one that the encoder is to guess.
+BLANK = _Blank("\0")
+
+
 @dataclass(eq=False)
 class Window:
     """Words that are encoded together, and the anaphors answered from them.
@@ -53,7 +61,7 @@ def find_windows(words: Words, plurals: Sequence[int] | None = None) -> list[Win
     plural_set = set(find_plurals(words, everything) if plurals is None else plurals)
     windows: list[Window] = []
     for i in sorted(ones | plural_set):
-        wanted = _context(words, i, ONE_LOOK_BACK if i in ones else PLURAL_LOOK_BACK)
+        wanted = context(words, i, ONE_LOOK_BACK if i in ones else PLURAL_LOOK_BACK)
         if windows and wanted.start < (last := windows[-1].stretch).stop:
             merged = range(min(last.start, wanted.start), max(last.stop, wanted.stop))
         else:
@@ -66,7 +74,8 @@ def find_windows(words: Words, plurals: Sequence[int] | None = None) -> list[Win
     return windows
 
 
-def _context(words: Words, i: int, look_back: int) -> range:
+def context(words: Words, i: int, look_back: int) -> range:
+    """The words around this one, in whole sentences where those are not too long."""
     start = max(0, i - look_back)
     sentence_start = words.sentence_of(start).start
     if start - sentence_start <= _SENTENCE_SLACK:

@@ -1,6 +1,7 @@
 """The `one_antecedent` component."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from spacy.tokens import Doc
 from thinc.api import Model
@@ -66,12 +67,12 @@ class OneAntecedent(AnaphorPipe):
         linked = [
             [r for r in records if r.get("antecedent_head")] for records in ranked
         ]
-        sense = self.parts["sense"]
+        sense: Any = self.parts["sense"]
         if isinstance(sense, Model):
             senses = self.run("sense", docs, linked)
         else:
             senses = [
-                [{"word": r["word"], **sense.describe(doc, r)} for r in records]  # type: ignore[attr-defined]
+                [{"word": r["word"], **sense.describe(doc, r)} for r in records]
                 for doc, records in zip(docs, linked, strict=True)
             ]
         for records, found in zip(linked, senses, strict=True):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.util import registry
 from thinc.api import Model, use_ops
 
@@ -12,7 +13,7 @@ from ..mentions.candidates import Suggester
 from ..mentions.features import Featurizer
 from ..mentions.phrases import noun_phrase, one_phrase
 from ..mentions.words import Words
-from ..ml.encoder import Encoder, Evidence
+from ..ml.encoder import NO_FIT, Encoder, Evidence
 from ..ml.layers import Floats, Ints, split_rows
 from ..ml.losses import choice_loss, softmax
 from ..ml.pairs import Nodes, Pairs, PairScorer, View
@@ -24,6 +25,8 @@ from .uses import nearest_nouns, with_context
 
 _MAX_NOUNS = 36
 _RUNNERS_UP = 5
+# Each costs a pass of the encoder. Only odd text has more anaphors in one window.
+_MAX_FITS = 16
 
 
 class RankQuestion(NamedTuple):
@@ -64,8 +67,21 @@ class RankTask(Task[RankQuestion, Floats]):
         view = View(window, evidence, self.features(window.words, at))
         left = np.searchsorted(at, np.repeat(selected, [len(some) for some in options]))
         pairs = view.pairs(left, np.searchsorted(at, np.concatenate(options)))
+        pairs = pairs._replace(
+            links=np.hstack([pairs.links, self._fits(window, options)])
+        )
         nodes = with_context(view.nodes, window.words, at, selected)
         return RankQuestion(window.words, options, nodes, pairs, np.ones_like(left))
+
+    def _fits(self, window: Window, options: list[list[int]]) -> NDArray[np.uint8]:
+        fits = np.concatenate(
+            [
+                self.encoder.fit(window, one, nouns)
+                for one, *nouns in options[:_MAX_FITS]
+            ]
+        )
+        skipped = sum(map(len, options[_MAX_FITS:]))
+        return np.pad(fits, ((0, skipped), (0, 0)), constant_values=NO_FIT)
 
     def targets(self, question: RankQuestion, gold: Results) -> Any:
         words, right = question.words, []

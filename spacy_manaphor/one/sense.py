@@ -133,11 +133,15 @@ class SenseTask(Task[SenseQuestion, Floats]):
 def _comparisons(link: Link) -> list[list[_Compared]]:
     """The pairs that are pooled into each row of scores."""
     own = [None, *link.own.modifiers]
-    runs: list[list[_Compared]] = [[(a, b) for a in own] for b in link.antecedent.modifiers]
+    runs: list[list[_Compared]] = [
+        [(a, b) for a in own] for b in link.antecedent.modifiers
+    ]
     return [[*((a, None) for a in own), *(pair for run in runs for pair in run)], *runs]
 
 
-def _point(phrase: Phrase, part: Modifier | None, points: set[int], default: int) -> int:
+def _point(
+    phrase: Phrase, part: Modifier | None, points: set[int], default: int
+) -> int:
     """The word of the modifier that the encoder has evidence for."""
     options = [part.root, *range(part.last, part.first - 1, -1)] if part else []
     return next((i for i in [*options, phrase.head] if i in points), default)

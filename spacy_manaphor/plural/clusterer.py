@@ -24,7 +24,7 @@ class PluralClusterer(AnaphorPipe):
     chains_prefix: str | None = None
 
     def given(self, doc: Doc) -> Sequence[tuple[int, int]]:
-        """For the other resolver's mentions: the head's last character, and the chain."""
+        """For another resolver's mentions: the head's last character, and the chain."""
         if self.chains_prefix is None:
             return ()
         groups = [

@@ -121,7 +121,7 @@ class Decoder:
     def _note_mentions(
         self, scores: AnaphorScores, entities: list[int], beliefs: Beliefs
     ) -> None:
-        """Link each entity's nearest mention, unless another is much more clearly meant."""
+        """Link each entity's nearest mention, unless another is clearly the one."""
         options = scores.options
         needed = {entity for answer in beliefs for entity in answer.entities}
         chances = expit(scores.mentions)
@@ -213,7 +213,9 @@ def _at_most(beliefs: Beliefs, count: int | None) -> Beliefs:
     fitting = dict(kept)
     for answer, chance in beliefs.items():
         if answer not in kept:
-            parts = [a for a in kept if a.kind == "set" and a.entities < answer.entities]
+            parts = [
+                a for a in kept if a.kind == "set" and a.entities < answer.entities
+            ]
             total = sum(kept[part] for part in parts) + 1e-12
             for part in parts:
                 fitting[part] += chance * kept[part] / total
@@ -231,7 +233,10 @@ def _choose(beliefs: Beliefs) -> Answer:
     def expected_f1(answer: Answer) -> float:
         own = answer.entities
         return sum(
-            2 * beliefs[other] * len(own & other.entities) / (len(own) + len(other.entities))
+            2
+            * beliefs[other]
+            * len(own & other.entities)
+            / (len(own) + len(other.entities))
             for other in sets
         )
 

@@ -94,7 +94,8 @@ class Entities:
         }
 
     def finish(self, member: Record) -> Record:
-        entity = self._merged.get(member["entity"], member["entity"])
+        entity: int = member["entity"]
+        entity = self._merged.get(entity, entity)
         own, known = member["name"], self._naming.get(entity)
         naming = (
             known if known and not (own and own.is_proper >= known.is_proper) else own

@@ -21,7 +21,7 @@ class Name(NamedTuple):
         return cls("", tuple(parts))
 
     def may_be(self, other: "Name") -> bool:
-        """True for "Voss" and "Dr. Ada Voss", but not for "Mr. Voss" and "Mrs. Voss"."""
+        """True for "Voss" and "Dr. Ada Voss", not for "Mr. Voss" and "Mrs. Voss"."""
         if self.title and other.title and self.title != other.title:
             return False
         short, full = sorted((self, other), key=lambda name: len(name.parts))

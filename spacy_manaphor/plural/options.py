@@ -97,7 +97,7 @@ class Options:
         kept = np.flatnonzero(place[self.entity_of] >= 0)
         nodes, owner = self.nodes[kept], place[self.entity_of[kept]]
 
-        # Two entities are represented by the mentions that have most to do with each other.
+        # The mentions that have most to do with each other stand for two entities.
         a, b = np.nonzero(owner[:, None] < owner)
         before = (nodes[a] < self.anaphor) & (nodes[b] < self.anaphor)
         listed = (table.list_head[nodes[a]] == table.list_head[nodes[b]]) & before

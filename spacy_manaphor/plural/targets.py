@@ -1,12 +1,12 @@
 """What gold data says about a window, and the loss against it."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..mentions.traits import PLURAL, Sort
-from ..ml.layers import Floats, Ints
+from ..ml.layers import Ints
 from ..ml.losses import binary_loss, choice_loss
 from ..results.schema import SET_KINDS, Record, Results
 from ..results.words import by_word
@@ -71,7 +71,7 @@ def make_targets(question: PluralQuestion, gold: Results) -> Targets:
 
 
 def _allowed_links(question: PluralQuestion, same: Ints) -> np.ndarray:
-    """A mention with a known antecedent must take one; any other must avoid wrong ones."""
+    """A mention with a known antecedent must take one; others must avoid wrong ones."""
     runs = question.antecedent_runs
     if not len(same):
         return same > 0
@@ -123,9 +123,11 @@ def _anaphor_loss(
     options = scores.options
     nodes = options.nodes.tolist()
     members = label.members or []
-    mentioned = np.array([[node in member for node in nodes] for member in members])
+    mentioned: Any = np.array(
+        [[node in member for node in nodes] for member in members]
+    )
     mentioned = mentioned.reshape(len(members), len(nodes))
-    matches = np.array([_entities_of(scores, row) for row in mentioned])
+    matches: Any = np.array([_entities_of(scores, row) for row in mentioned])
     matches = matches.reshape(len(members), len(options.labels))
 
     logits = options.logits(scores.entities, scores.siblings)
@@ -178,6 +180,6 @@ def _anaphor_loss(
 def _entities_of(scores: AnaphorScores, mentioned: np.ndarray) -> np.ndarray:
     """The predicted entities that can stand for a gold member."""
     options = scores.options
-    share: Floats = np.bincount(options.entity_of, mentioned) / options.sizes
+    share = np.bincount(options.entity_of, mentioned) / options.sizes
     good = mentioned[options.nearest] | (share > 0.5)
     return good if good.any() else share > 0

@@ -75,7 +75,7 @@ class PluralTask(Task[PluralQuestion, PluralScores]):
         anaphors = set(self.finder(words, window.stretch))
         mentions = sorted(set(self.suggester(words, window.stretch)) - anaphors)
         table = self.features(words, sorted([*mentions, *anaphors]))
-        view = View(window, self.encoder.for_plurals(window, evidence), table)
+        view = View(window, evidence, table)
         return PluralQuestion(view, mentions, selected.anaphors, selected.chains)
 
     def targets(self, question: PluralQuestion, gold: Results) -> Targets:

@@ -72,5 +72,7 @@ def to_excerpt(span: Span, start: int) -> Record:
 
 
 def _build(doc: Doc, excerpt: Record) -> Placed:
-    columns = {key: list(column) for key, column in excerpt.items() if key != "start"}
+    columns: Record = {
+        key: list(column) for key, column in excerpt.items() if key != "start"
+    }
     return Placed(excerpt["start"], Doc(doc.vocab, **columns))

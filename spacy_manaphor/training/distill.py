@@ -35,13 +35,15 @@ def distill(
     cache: Path | None = None,
     passages: int = 4000,
 ) -> None:
-    """Write OUTPUT/one-train and OUTPUT/plural-train: the gold, and the teacher's labels.
+    """Write OUTPUT/{one,plural}-train, with the gold and the teacher's labels.
 
     The teacher labels the anaphors that the training passages leave unlabelled, and
     further passages from the training novels.
     """
     nlp = cache_encodings(spacy.load(teacher, exclude=["ner"]), cache)
-    gold = {task: read_docs(converted / f"{task}-train", nlp) for task in ("one", "plural")}
+    gold = {
+        task: read_docs(converted / f"{task}-train", nlp) for task in ("one", "plural")
+    }
     everything = [*gold["one"], *gold["plural"]]
     base = [name for name in nlp.pipe_names if not name.startswith(("one_", "plural_"))]
     with nlp.select_pipes(enable=base):
@@ -59,14 +61,21 @@ def distill(
 def _label(nlp: Language, task: str, sources: list[Doc]) -> Iterator[Doc]:
     """Copies of the Docs with the teacher's confident answers where gold has none."""
     attributes = [attribute for attribute in _MIN_SCORE if attribute.startswith(task)]
-    with nlp.select_pipes(enable=[n for n in nlp.pipe_names if n.startswith(f"{task}_")]):
-        for source, doc in zip(sources, nlp.pipe(s.copy() for s in sources), strict=True):
-            known = {record["word"][0] for record in storage.records(source, attributes[0])}
+    with nlp.select_pipes(
+        enable=[n for n in nlp.pipe_names if n.startswith(f"{task}_")]
+    ):
+        for source, doc in zip(
+            sources, nlp.pipe(s.copy() for s in sources), strict=True
+        ):
+            known = {
+                record["word"][0] for record in storage.records(source, attributes[0])
+            }
             labels = {
                 attribute: [
                     _as_label(record)
                     for record in storage.records(doc, attribute)
-                    if record["score"] >= _MIN_SCORE[attribute] and record["word"][0] not in known
+                    if record["score"] >= _MIN_SCORE[attribute]
+                    and record["word"][0] not in known
                 ]
                 for attribute in attributes
             }
@@ -77,18 +86,26 @@ def _label(nlp: Language, task: str, sources: list[Doc]) -> Iterator[Doc]:
 
 
 def _as_label(record: Record) -> Record:
-    return {key: value for key, value in record.items() if key not in ("previous", "candidates")}
+    return {
+        key: value
+        for key, value in record.items()
+        if key not in ("previous", "candidates")
+    }
 
 
 def _new_passages(corpus: Path, upstream: Path) -> Iterator[str]:
     """Passages that end in a likely anaphor, from novels that have training labels."""
     records = srsly.read_jsonl(corpus / "one-train.jsonl")
-    files = sorted({record["file"] for record in records if record["source"] == "litbank"})
+    files = sorted(
+        {record["file"] for record in records if record["source"] == "litbank"}
+    )
     passages = []
     for file in files:
         text = (upstream / "litbank" / file).read_text(encoding="utf-8")
         for match in _LIKELY_ANAPHOR.finditer(text):
-            start = _SENTENCE_END.search(text, max(0, match.start() - _CHARS_BEFORE), match.start())
+            start = _SENTENCE_END.search(
+                text, max(0, match.start() - _CHARS_BEFORE), match.start()
+            )
             end = _SENTENCE_END.search(text, match.end(), match.end() + 150)
             if start and end and match.start() - start.end() > 100:
                 passages.append(text[start.end() : end.end()].strip())

@@ -45,7 +45,10 @@ def _is_settled(record: Record) -> bool:
 def _entities(text: str) -> set[str]:
     """The words by which two passages might seem to speak of the same thing."""
     words = {word.lower() for word in _WORD.findall(text)}
-    return {*(words - STOP_WORDS - forms.ONES), *(["I"] if words & _PARTICIPANTS else [])}
+    return {
+        *(words - STOP_WORDS - forms.ONES),
+        *(["I"] if words & _PARTICIPANTS else []),
+    }
 
 
 def _shift(value: Any, by: int) -> Any:

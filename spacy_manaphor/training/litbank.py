@@ -50,7 +50,7 @@ _ENDS_HEAD |= {
 
 
 def read_chains(litbank: Path, novels: set[str]) -> Iterator[Record]:
-    """A record for the annotated excerpt of each of these novels, named without suffix."""
+    """A record for the annotated excerpt of each novel, named without its suffix."""
     for path in sorted((litbank / "coref" / "tsv").glob("*_brat.ann")):
         if path.name.removesuffix("_brat.ann") in novels:
             yield _read_excerpt(path)

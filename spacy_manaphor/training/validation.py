@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from spacy.tokens import Doc
 
 from ..mentions.anaphors import find_plurals
@@ -60,8 +61,8 @@ class _NoEncoder:
                 np.zeros((size, 1), "float16"), np.zeros((size, size, 1), "uint8")
             )
 
-    def for_plurals(self, window: Window, evidence: Evidence) -> Evidence:
-        return evidence
+    def fit(self, window: Window, one: int, nouns: Sequence[int]) -> NDArray[np.uint8]:
+        return np.zeros((1 + len(nouns), 0), dtype="uint8")
 
 
 _RANKER = RankTask(_NoEncoder(), find_nouns, make_parse_features())

@@ -26,17 +26,24 @@ def test_the_components_share_one_pass(nlp, monkeypatch):
         return read(self, words, *arguments)
 
     monkeypatch.setattr(bert.Reader, "read", spy)
-    given = [f"Ann met Tom on day {n}. They saw a cat and a big one." for n in range(300)]
+    given = [
+        f"Ann met Tom on day {n}. They saw a cat and a big one." for n in range(300)
+    ]
     list(nlp.pipe([*given[:150], "No anaphor here.", *given[150:]]))
     assert sorted(texts) == sorted(given)
 
 
-def test_a_local_folder_and_floats_give_the_same_answers(base, encoder_folder, monkeypatch):
+def test_a_local_folder_and_floats_give_the_same_answers(
+    base, encoder_folder, monkeypatch
+):
     monkeypatch.setattr(bert, "has_fast_int8", lambda: False)
     nlp = spacy_manaphor.load(base=spacy.blank("en"), encoder=encoder_folder)
     doc = nlp(base(f"It was Friday. {TEXT}"))
     assert doc._.one_anaphors[0].antecedent.text == "the black kitten"
-    assert [member.name for member in doc._.plural_anaphors[0].members] == ["Ann", "Tom"]
+    assert [member.name for member in doc._.plural_anaphors[0].members] == [
+        "Ann",
+        "Tom",
+    ]
 
 
 def test_another_model_is_refused(nlp, base, encoder_folder, tmp_path):
@@ -63,7 +70,15 @@ def test_a_folder_without_a_model(base, tmp_path):
 def test_an_unreachable_hub_points_to_the_ways_round_it(tmp_path):
     offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
     result = subprocess.run(
-        [sys.executable, "-m", "spacy_manaphor", "resolve", "-", "--base", "en_core_web_sm"],
+        [
+            sys.executable,
+            "-m",
+            "spacy_manaphor",
+            "resolve",
+            "-",
+            "--base",
+            "en_core_web_sm",
+        ],
         input=TEXT,
         env={**os.environ, **offline},
         capture_output=True,

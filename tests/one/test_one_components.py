@@ -17,11 +17,15 @@ from spacy_manaphor import OneUse
     ],
 )
 def test_uses(nlp, text, use, subtype):
-    assert [(found.use, found.subtype) for found in nlp(text)._.one_uses] == [(use, subtype)]
+    assert [(found.use, found.subtype) for found in nlp(text)._.one_uses] == [
+        (use, subtype)
+    ]
 
 
 def test_every_one_is_found_by_its_text(nlp):
-    doc = nlp("ONE day, twenty-one Ones--one's enough--came. Someone phoned one.example.org.")
+    doc = nlp(
+        "ONE day, twenty-one Ones--one's enough--came. Someone phoned one.example.org."
+    )
     found = [doc.text[use.start_char : use.end_char] for use in doc._.one_uses]
     assert found == ["ONE", "one", "Ones", "one"]
 
@@ -30,7 +34,10 @@ def test_every_one_is_found_by_its_text(nlp):
     ("text", "antecedent"),
     [
         ("She chose the black kitten over the brown one.", "the black kitten"),
-        ("I need a ladder. It is raining again. Does your brother have one?", "a ladder"),
+        (
+            "I need a ladder. It is raining again. Does your brother have one?",
+            "a ladder",
+        ),
         ("do you sell umbrellas\nyes we do\ni want a big one", "umbrellas"),
         ("If you have one, bring a torch.", "a torch"),
         ("My old map of Kent tore, so I got a new one.", "My old map of Kent"),
@@ -47,7 +54,9 @@ def test_antecedents(nlp, text, antecedent):
     ("old", "new"), [("black", "brown"), ("wooden", "metal"), ("French", "German")]
 )
 def test_modifiers_of_one_attribute_contrast(nlp, old, new):
-    (one,) = nlp(f"We returned the {old} dining table and kept the {new} one.")._.one_anaphors
+    (one,) = nlp(
+        f"We returned the {old} dining table and kept the {new} one."
+    )._.one_anaphors
     assert [span.text for span in one.contrasting] == [old]
     assert [span.text for span in one.inherited] == ["dining"]
     assert (one.relation, one.antecedent_type) == ("contrasting", "individual")
@@ -64,4 +73,7 @@ def test_a_corrected_use_is_resolved(nlp):
     doc._.one_uses = [OneUse(doc[-2], "numeric")]
     assert nlp.get_pipe("one_antecedent")(doc)._.one_anaphors == []
     doc._.one_uses = [OneUse(doc[-2], "anaphoric")]
-    assert nlp.get_pipe("one_antecedent")(doc)._.one_anaphors[0].antecedent.text == "my pen"
+    assert (
+        nlp.get_pipe("one_antecedent")(doc)._.one_anaphors[0].antecedent.text
+        == "my pen"
+    )

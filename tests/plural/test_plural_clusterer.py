@@ -13,8 +13,14 @@ def names(anaphor):
 @pytest.mark.parametrize(
     ("text", "spans"),
     [
-        ("They saw us; their dog and ours enjoyed themselves.", ["They", "us", "their", "ours", "themselves"]),
-        ("We told ourselves that our plan beat theirs, and them.", ["We", "ourselves", "our", "theirs", "them"]),
+        (
+            "They saw us; their dog and ours enjoyed themselves.",
+            ["They", "us", "their", "ours", "themselves"],
+        ),
+        (
+            "We told ourselves that our plan beat theirs, and them.",
+            ["We", "ourselves", "our", "theirs", "them"],
+        ),
         ("Ann called Tom. Both were tired.", ["Both"]),
         ("Ann called Tom, and the two talked.", ["the two"]),
         ("Ann married Tom. The couple moved away.", ["The couple"]),
@@ -28,12 +34,16 @@ def test_forms(nlp, text, spans):
 
 
 def test_three_members(nlp):
-    (they,) = nlp("Ann picked up Tom, Mia joined later, and they all drove home.")._.plural_anaphors
+    (they,) = nlp(
+        "Ann picked up Tom, Mia joined later, and they all drove home."
+    )._.plural_anaphors
     assert (they.kind, names(they)) == ("split", ["Ann", "Tom", "Mia"])
 
 
 def test_a_name_keeps_its_title(nlp):
-    doc = nlp("Mrs. Okoro was late. She found Dr. Lind outside, and they went in together.")
+    doc = nlp(
+        "Mrs. Okoro was late. She found Dr. Lind outside, and they went in together."
+    )
     assert names(doc._.plural_anaphors[0]) == ["Mrs. Okoro", "Dr. Lind"]
 
 
@@ -75,6 +85,8 @@ def test_any_text_gives_valid_records(request, pipeline, words):
     assert spacy_manaphor.to_json(copy) == data
     assert len(doc._.one_uses) == words.count("one") + words.count("ones")
     for anaphor in doc._.plural_anaphors:
-        assert len({member.entity for member in anaphor.members}) == len(anaphor.members)
+        assert len({member.entity for member in anaphor.members}) == len(
+            anaphor.members
+        )
         if anaphor.previous:
             assert anaphor.members == anaphor.previous.members
