@@ -21,11 +21,17 @@ workflows:
     - train-accurate-plural-clusterer
     - assemble-accurate
     - install-accurate
+    - distill
     - train-fast-one-classifier
     - train-fast-one-antecedent
     - train-fast-plural-clusterer
     - assemble-fast
     - install-fast
+    - evaluate
+  papers:
+    - fetch
+    - convert
+    - compare-papers
   quick:
     - quick-convert
     - quick-train
@@ -126,18 +132,30 @@ commands:
     deps:
       - "${vars.work}/pipelines/accurate"
 
+  - name: distill
+    help: "Let the accurate pipeline label more passages for the fast one"
+    script:
+      - >-
+        python -m spacy_manaphor.training.distill ${vars.work}/pipelines/accurate
+        corpus ${vars.work}/corpus ${vars.upstream} ${vars.work}/distilled
+        --cache ${vars.work}/cache
+    deps:
+      - "${vars.work}/pipelines/accurate"
+    outputs:
+      - "${vars.work}/distilled/one-train"
+      - "${vars.work}/distilled/plural-train"
+
   - name: train-fast-one-classifier
     help: "Train the fast preset's one_classifier"
     script:
       - >-
         python -m spacy train configs/fast/one_classifier.cfg
         --output ${vars.work}/training/fast/one_classifier
-        --paths.train ${vars.work}/corpus/one-train
+        --paths.train ${vars.work}/distilled/one-train
         --paths.dev ${vars.work}/corpus/one-dev
-        --paths.cache ${vars.work}/cache
     deps:
       - "configs/fast/one_classifier.cfg"
-      - "${vars.work}/corpus/one-train"
+      - "${vars.work}/distilled/one-train"
       - "${vars.work}/corpus/one-dev"
     outputs:
       - "${vars.work}/training/fast/one_classifier/model-last"
@@ -148,12 +166,11 @@ commands:
       - >-
         python -m spacy train configs/fast/one_antecedent.cfg
         --output ${vars.work}/training/fast/one_antecedent
-        --paths.train ${vars.work}/corpus/one-train
+        --paths.train ${vars.work}/distilled/one-train
         --paths.dev ${vars.work}/corpus/one-dev
-        --paths.cache ${vars.work}/cache
     deps:
       - "configs/fast/one_antecedent.cfg"
-      - "${vars.work}/corpus/one-train"
+      - "${vars.work}/distilled/one-train"
       - "${vars.work}/corpus/one-dev"
     outputs:
       - "${vars.work}/training/fast/one_antecedent/model-last"
@@ -164,12 +181,11 @@ commands:
       - >-
         python -m spacy train configs/fast/plural_clusterer.cfg
         --output ${vars.work}/training/fast/plural_clusterer
-        --paths.train ${vars.work}/corpus/plural-train
+        --paths.train ${vars.work}/distilled/plural-train
         --paths.dev ${vars.work}/corpus/plural-dev
-        --paths.cache ${vars.work}/cache
     deps:
       - "configs/fast/plural_clusterer.cfg"
-      - "${vars.work}/corpus/plural-train"
+      - "${vars.work}/distilled/plural-train"
       - "${vars.work}/corpus/plural-dev"
     outputs:
       - "${vars.work}/training/fast/plural_clusterer/model-last"
@@ -196,6 +212,41 @@ commands:
       - "python -m spacy_manaphor.training.install ${vars.work}/pipelines/fast fast"
     deps:
       - "${vars.work}/pipelines/fast"
+
+  - name: evaluate
+    help: "Score the package's weights, and write the figures into the docs"
+    script:
+      - >-
+        python -m spacy_manaphor.evaluation presets corpus ${vars.upstream} docs
+        --cache ${vars.work}/cache
+
+  - name: evaluate-bases
+    help: "Score them on en_core_web_sm, md, lg and trf, which must be installed"
+    script:
+      - >-
+        python -m spacy_manaphor.evaluation bases corpus ${vars.upstream} docs
+        --cache ${vars.work}/cache
+
+  - name: benchmark
+    help: "Measure time and memory, and write the figures into the docs"
+    script:
+      - "python -m spacy_manaphor.evaluation speed ${vars.upstream} docs"
+
+  - name: compare-papers
+    help: "Build the two papers' systems, and write their tables into the docs"
+    script:
+      - >-
+        python -m spacy_manaphor.papers.gardiner --corpus ${vars.work}/corpus
+        --upstream ${vars.upstream} --cache ${vars.work}/cache
+        --output ${vars.work}/papers/gardiner.md
+      - >-
+        python -m spacy_manaphor.papers.vala --corpus ${vars.work}/corpus
+        --upstream ${vars.upstream} --cache ${vars.work}/cache
+        --parse ${vars.work}/pride.spacy --models ${vars.work}/papers/vala
+        --output ${vars.work}/papers/vala.md
+      - >-
+        python -m spacy_manaphor.evaluation papers
+        ${vars.work}/papers/gardiner.md ${vars.work}/papers/vala.md docs
 
   - name: quick-convert
     help: "Convert the written passages alone, which need no upstream corpus"

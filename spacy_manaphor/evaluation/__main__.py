@@ -19,6 +19,7 @@ from .datasets import (
     run_pride,
 )
 from .plot import plot
+from .speed import read_messages, report
 from .tables import figure, markdown, pooled, update_page, with_interval
 
 app = typer.Typer(add_completion=False)
@@ -108,6 +109,23 @@ def bases(corpus: Path, upstream: Path, docs: Path, cache: Path | None = None) -
         f"{preset}: {_LABELS[metric]}" for preset in PRESETS for metric in metrics
     ]
     _publish(docs, "bases", markdown(["base", *header], rows))
+
+
+@app.command()
+def speed(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
+    """Time and memory on a novel and on short messages. Run nothing else meanwhile."""
+    novel = upstream / "pride-and-prejudice" / "orig.txt"
+    tables = report(novel, read_messages(upstream), base)
+    typer.echo(tables)
+    update_page(docs / "scaling.md", "speed", tables)
+
+
+@app.command()
+def papers(sections: list[Path], docs: Path) -> None:
+    """Put the sections that the papers' commands wrote on their page."""
+    for section in sections:
+        content = section.read_text(encoding="utf-8")
+        update_page(docs / "papers.md", section.stem, content)
 
 
 def _main_table(results: ByPreset) -> str:

@@ -1,7 +1,9 @@
 """Find anaphors by their text, since parsers tag them erratically."""
 
+import re
 from collections.abc import Callable
 
+from spacy.tokens import Doc
 from spacy.util import registry
 
 from . import forms
@@ -10,6 +12,13 @@ from .words import Words
 Finder = Callable[[Words, range], list[int]]
 
 _COUNTS = {"both": 2, "two": 2, "pair": 2, "couple": 2, "three": 3}
+_FORMS = sorted({*forms.ONES, *forms.PLURALS, *_COUNTS})
+_ANY_FORM = re.compile(rf"(?<![a-z])(?:{'|'.join(_FORMS)})(?![a-z])")
+
+
+def may_have_anaphor(doc: Doc) -> bool:
+    """A quick look, which spares most short texts a closer one."""
+    return any(_ANY_FORM.search(token.lower_) for token in doc)
 
 
 def find_ones(words: Words, stretch: range) -> list[int]:

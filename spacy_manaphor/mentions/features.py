@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -18,6 +19,7 @@ Ints = NDArray[np.int64]
 
 _ROLES = {"nsubj": 1, "nsubjpass": 1, "dobj": 2, "dative": 2, "pobj": 3, "poss": 4}
 _ROLES |= {"attr": 5, "appos": 6, "compound": 7, "npadvmod": 8, "ROOT": 9, "amod": 10}
+_NO_PERSON = int(Sort.ONE)
 _EDGES = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 45, 70, 110, 160])
 
 
@@ -28,7 +30,28 @@ def feature_id(feature: str) -> int:
 
 def bucket(values: Ints) -> Ints:
     """Signed counts, coarser as they grow."""
-    return np.sign(values) * np.searchsorted(_EDGES, np.abs(values), side="right")
+    return np.sign(values) * _EDGES.searchsorted(np.abs(values), side="right")
+
+
+class _Columns(NamedTuple):
+    """What is compared of two words: a number each, or an array for several words."""
+
+    at: Any
+    sort: Any
+    role: Any
+    lemma: Any
+    determiner: Any
+    noun_class: Any
+    attribute: Any
+    clause: Any
+    governor: Any
+    verb: Any
+    list_head: Any
+    name: Any
+    speaks: Any
+    sentence: Any
+    paragraph: Any
+    quote: Any
 
 
 class Table:
@@ -38,71 +61,53 @@ class Table:
         self.words = words
         self.at = np.array(at, dtype="int64")
         rows = [_describe(words, i) for i in at]
-        self.ids = _as_ids([features for features, _ in rows])
-        (
-            self.sort,
-            self.role,
-            self.lemma,
-            self.determiner,
-            self.noun_class,
-            self.attribute,
-            self.clause,
-            self.governor,
-            self.verb,
-            self.list_head,
-            self.name,
-            self.speaks,
-            self.sentence,
-            self.paragraph,
-            self.quote,
-        ) = np.array([columns for _, columns in rows], dtype="int64").T
+        self.ids = as_ids([features for features, _ in rows])
+        self._columns = np.array([columns for _, columns in rows], dtype="int64").T
+        own = _Columns(*self._columns)
+        self.sort, self.role, self.lemma = own.sort, own.role, own.lemma
+        self.governor, self.list_head = own.governor, own.list_head
+        self.sentence = own.sentence
 
     def pair_ids(self, left: Ints, right: Ints) -> Ints:
         """Features of each pair, a row for each."""
-
-        def same(column: Ints) -> Ints:
-            return (column[left] == column[right]).astype("int64")
-
-        def apart(column: Ints, most: int) -> Ints:
-            return np.clip(column[left] - column[right], -2, most) + 2
-
-        distance = bucket(self.at[left] - self.at[right])
-        sentences, paragraphs = apart(self.sentence, 6), apart(self.paragraph, 4)
-        sorts = self.sort[left] * 32 + self.sort[right]
-        roles = self.role[left] * 16 + self.role[right]
-        quoted = (
-            (self.quote[left] > 0) * 4 + (self.quote[right] > 0) * 2 + same(self.quote)
-        )
-        above = self.governor[right]
+        sides = self._columns[:, left], self._columns[:, right]
+        a, b = (_Columns(*side) for side in sides)
+        same = _Columns(*(sides[0] == sides[1]).astype("int64"))
+        distance = bucket(a.at - b.at)
+        sentences = _clip(a.sentence - b.sentence, -2, 6) + 2
+        paragraphs = _clip(a.paragraph - b.paragraph, -2, 4) + 2
+        quoted = (a.quote > 0) * 4 + (b.quote > 0) * 2 + same.quote
         syntax = (
-            same(self.governor)
-            + 2 * (self.governor[left] == self.at[right])
-            + 4 * (above == self.at[left])
-            + 8 * same(self.list_head)
-            + 16 * (self.clause[left] == above)
-            + 32 * same(self.clause)
+            same.governor
+            + 2 * (a.governor == b.at)
+            + 4 * (b.governor == a.at)
+            + 8 * same.list_head
+            + 16 * (a.clause == b.governor)
+            + 32 * same.clause
         )
-        person = np.minimum(self.sort, Sort.ONE)
-        persons = person[left] * 16 + person[right]
+        persons = np.minimum(a.sort, _NO_PERSON) * 16 + np.minimum(b.sort, _NO_PERSON)
         columns = [
             distance,
             bucket(left - right),
-            sentences * 16 + self.role[right],
-            sentences * 32 + self.sort[right],
-            sorts,
-            roles * 2 + same(self.sentence),
-            syntax * 16 + self.role[right],
-            syntax * 32 + np.clip(distance, -6, 6),
+            sentences * 16 + b.role,
+            sentences * 32 + b.sort,
+            a.sort * 32 + b.sort,
+            (a.role * 16 + b.role) * 2 + same.sentence,
+            syntax * 16 + b.role,
+            syntax * 32 + _clip(distance, -6, 6),
             (persons * 8 + quoted) * 8 + paragraphs,
-            ((quoted * 8 + paragraphs) * 2 + self.speaks[left]) * 2
-            + self.speaks[right],
-            (same(self.lemma) * 2 + same(self.name)) * 32 + self.sort[left],
-            same(self.verb) * 2 + same(self.role) + 4 * same(self.sentence),
-            self.determiner[left] * 31 + self.determiner[right],
-            same(self.noun_class)
-            + 2 * same(self.attribute) * (self.attribute[left] > 0),
+            ((quoted * 8 + paragraphs) * 2 + a.speaks) * 2 + b.speaks,
+            (same.lemma * 2 + same.name) * 32 + a.sort,
+            same.verb * 2 + same.role + 4 * same.sentence,
+            a.determiner * 31 + b.determiner,
+            same.noun_class + 2 * same.attribute * (a.attribute > 0),
         ]
-        return np.stack(columns, axis=1)
+        return np.array(columns).T
+
+
+def _clip(values: Ints, least: int, most: int) -> Ints:
+    """Several times as fast as `np.clip` on short arrays."""
+    return np.minimum(np.maximum(values, least), most)
 
 
 Featurizer = Callable[[Words, Sequence[int]], Table]
@@ -115,14 +120,14 @@ def make_parse_features() -> Featurizer:
 
 def context_ids(words: Words, at: Sequence[int]) -> Ints:
     """A closer look at the neighbours of each word, for classifying it."""
-    return _as_ids([_context(words, i) for i in at])
+    return as_ids([_context(words, i) for i in at])
 
 
-def _as_ids(rows: list[list[str]]) -> Ints:
+def as_ids(rows: list[list[str]]) -> Ints:
     return np.array([list(map(feature_id, row)) for row in rows], dtype="int64")
 
 
-def _describe(words: Words, i: int) -> tuple[list[str], list[int]]:
+def _describe(words: Words, i: int) -> tuple[list[str], _Columns]:
     sort, lemma, dep = sort_of(words, i), words.lemma[i], words.dep[i]
     first, above = first_conjunct(words, i), governor(words, i)
     role, det = words.dep[first], determiner(words, i)
@@ -147,8 +152,9 @@ def _describe(words: Words, i: int) -> tuple[list[str], list[int]]:
         f"before {_shape(words, start - 1)}",
         f"after {_shape(words, i + 1)}",
     ]
-    columns = [
-        sort,
+    columns = _Columns(
+        i,
+        int(sort),
         _ROLES.get(role, 0),
         feature_id(lemma),
         feature_id(det) % 997,
@@ -163,7 +169,7 @@ def _describe(words: Words, i: int) -> tuple[list[str], list[int]]:
         words.sentence[i],
         words.paragraph[i],
         words.quote[i],
-    ]
+    )
     return features, columns
 
 

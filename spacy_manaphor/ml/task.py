@@ -11,6 +11,7 @@ from spacy.training import Example
 from thinc.api import Model
 
 from ..errors import Errors
+from ..mentions.anaphors import may_have_anaphor
 from ..mentions.words import Words, read_words
 from ..results import storage
 from ..results.schema import Record, Results
@@ -34,6 +35,10 @@ class Task(Generic[InT, OutT]):
 
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
+
+    def applies(self, doc: Doc) -> bool:
+        """False if the Doc surely has no windows."""
+        return may_have_anaphor(doc)
 
     def windows(self, words: Words) -> list[Window]:
         return find_windows(words)
@@ -69,7 +74,10 @@ def answer(
     """Each Doc's records. Windows stream through, so memory stays flat."""
     task: Task[Any, Any] = network.attrs["task"]
     batch = [
-        (n, w) for n, doc in enumerate(docs) for w in task.windows(read_words(doc))
+        (n, window)
+        for n, doc in enumerate(docs)
+        if task.applies(doc)
+        for window in task.windows(read_words(doc))
     ]
     wanted = [(n, w, chosen) for n, w in batch if (chosen := task.select(w, given[n]))]
     evidence = task.encoder.encode([w for _, w, _ in wanted], [w for _, w in batch])

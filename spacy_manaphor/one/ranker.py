@@ -10,6 +10,7 @@ from spacy.util import registry
 from thinc.api import Model, use_ops
 
 from ..mentions.candidates import Suggester
+from ..mentions.clues import clue_ids
 from ..mentions.features import Featurizer
 from ..mentions.phrases import noun_phrase, one_phrase
 from ..mentions.words import Words
@@ -67,8 +68,10 @@ class RankTask(Task[RankQuestion, Floats]):
         view = View(window, evidence, self.features(window.words, at))
         left = np.searchsorted(at, np.repeat(selected, [len(some) for some in options]))
         pairs = view.pairs(left, np.searchsorted(at, np.concatenate(options)))
+        clues = [clue_ids(window.words, one, nouns) for one, *nouns in options]
         pairs = pairs._replace(
-            links=np.hstack([pairs.links, self._fits(window, options)])
+            links=np.hstack([pairs.links, self._fits(window, options)]),
+            ids=np.hstack([pairs.ids, np.concatenate(clues)]),
         )
         nodes = with_context(view.nodes, window.words, at, selected)
         return RankQuestion(window.words, options, nodes, pairs, np.ones_like(left))

@@ -240,14 +240,16 @@ def _choose(beliefs: Beliefs) -> Answer:
             for other in sets
         )
 
-    best = max(sets[:6], key=expected_f1, default=None)
-    if best and expected_f1(best) > _SET_ABOVE:
-        return best
+    any_set = sum(beliefs[answer] for answer in sets)
+    if any_set > _SET_ABOVE:
+        best = max(sets[:6], key=expected_f1)
+        if expected_f1(best) > _SET_ABOVE:
+            return best
     mass: dict[str, float] = defaultdict(float)
     for answer in ranked:
         mass[answer.kind] += beliefs[answer] * (answer.kind != "set")
     # Someone is meant even if the sets are too uncertain to choose from.
-    mass["unresolved"] += _UNSURE_SETS * sum(beliefs[answer] for answer in sets)
+    mass["unresolved"] += _UNSURE_SETS * any_set
     kind = max(mass, key=mass.__getitem__)
     return next((answer for answer in ranked if answer.kind == kind), _UNRESOLVED)
 

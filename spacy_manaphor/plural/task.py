@@ -4,10 +4,11 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
+from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model, use_ops
 
-from ..mentions.anaphors import Finder
+from ..mentions.anaphors import Finder, find_plurals
 from ..mentions.candidates import Suggester
 from ..mentions.features import Featurizer
 from ..mentions.words import Words
@@ -40,6 +41,9 @@ class PluralTask(Task[PluralQuestion, PluralScores]):
         self.finder = finder
         self.suggester = suggester
         self.features = features
+
+    def applies(self, doc: Doc) -> bool:
+        return self.finder is not find_plurals or super().applies(doc)
 
     def windows(self, words: Words) -> list[Window]:
         return find_windows(words, self.finder(words, range(len(words))))

@@ -1,29 +1,33 @@
 """Let a trained pipeline label text for the `fast` preset to learn from."""
 
-import random
 import re
-from collections.abc import Iterator
-from itertools import islice
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import spacy
 import srsly
 import typer
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 
 from ..results import storage
 from ..results.schema import Record
+from .convert import save
 from .corpus import cache_encodings, read_docs
+from .sources import document_text
 
-_MIN_SCORE = {"one_uses": 0.8, "one_anaphors": 0.7, "plural_anaphors": 0.5}
+_MIN_SCORE = {"one_uses": 0.8, "one_anaphors": 0.6, "plural_anaphors": 0.5}
 _SENTENCE_END = re.compile(r"""(?<=[a-z]{2}[.!?])(?<!Mrs\.)["”’']?\s+|\n\s*\n""")
 # A *one* that is not followed by a noun, and so is often anaphoric.
 _LIKELY_ANAPHOR = re.compile(
-    r"(?<!\bno\s)(?<!some\s)(?<!\bany\s)(?<!every\s)\b(?:ones\b|one(?=[.,;!?]|\s+"
-    r"(?:that|which|in|with|for|and|to|I|you|he|she|on|at|from|is|was|too)\b))"
+    r"(?<!\bno\s)(?<!some\s)(?<!\bany\s)(?<!every\s)(?<!little\s)(?<!-)"
+    r"\b(?:ones\b|one(?=[.,;!?]|--|\s+(?:that|which|in|with|for|and|to|I|you|he|she"
+    r"|we|they|on|at|from|by|after|was|too|as|but|like|now|here|there|than)\b))",
+    re.IGNORECASE,
 )
-_CHARS_BEFORE = 300
+_CHARS_BEFORE, _MIN_BEFORE, _CHARS_AFTER = 330, 120, 150
 
 
 def distill(
@@ -33,51 +37,40 @@ def distill(
     upstream: Path,
     output: Path,
     cache: Path | None = None,
-    passages: int = 4000,
 ) -> None:
     """Write OUTPUT/{one,plural}-train, with the gold and the teacher's labels.
 
-    The teacher labels the anaphors that the training passages leave unlabelled, and
-    further passages from the training novels.
+    The teacher labels further passages from the training novels, and for each task
+    the passages that were labelled for the other.
     """
     nlp = cache_encodings(spacy.load(teacher, exclude=["ner"]), cache)
-    gold = {
-        task: read_docs(converted / f"{task}-train", nlp) for task in ("one", "plural")
-    }
-    everything = [*gold["one"], *gold["plural"]]
-    base = [name for name in nlp.pipe_names if not name.startswith(("one_", "plural_"))]
-    with nlp.select_pipes(enable=base):
-        texts = islice(_new_passages(corpus, upstream), passages)
-        fresh = list(nlp.pipe(texts, batch_size=64))
-    for task, sources in (("one", everything + fresh), ("plural", everything)):
-        folder = output / f"{task}-train"
-        folder.mkdir(parents=True, exist_ok=True)
-        DocBin(docs=gold[task], store_user_data=True).to_disk(folder / "gold.spacy")
-        taught = list(_label(nlp, task, sources))
-        DocBin(docs=taught, store_user_data=True).to_disk(folder / "taught.spacy")
-        typer.echo(f"{folder}: {len(gold[task])} gold passages, {len(taught)} taught")
+    with nlp.select_pipes(disable=_components(nlp, "one", "plural")):
+        fresh = list(nlp.pipe(_new_passages(corpus, upstream), batch_size=64))
+    for task, other in (("one", "plural"), ("plural", "one")):
+        name = f"{task}-train"
+        shutil.copytree(converted / name, output / name, dirs_exist_ok=True)
+        lent = read_docs(converted / f"{other}-train" / f"{other}-train.spacy", nlp)
+        taught = list(_label(nlp, task, [*fresh, *lent]))
+        save(taught, output / name / "taught.spacy")
+        typer.echo(f"Wrote {len(taught):,} taught passages to {output / name}")
 
 
-def _label(nlp: Language, task: str, sources: list[Doc]) -> Iterator[Doc]:
-    """Copies of the Docs with the teacher's confident answers where gold has none."""
-    attributes = [attribute for attribute in _MIN_SCORE if attribute.startswith(task)]
-    with nlp.select_pipes(
-        enable=[n for n in nlp.pipe_names if n.startswith(f"{task}_")]
-    ):
-        for source, doc in zip(
-            sources, nlp.pipe(s.copy() for s in sources), strict=True
-        ):
-            known = {
-                record["word"][0] for record in storage.records(source, attributes[0])
-            }
+def _components(nlp: Language, *tasks: str) -> list[str]:
+    return [name for name in nlp.pipe_names if name.split("_")[0] in tasks]
+
+
+def _label(nlp: Language, task: str, docs: Iterable[Doc]) -> Iterator[Doc]:
+    """Copies of the Docs that hold only the teacher's confident answers."""
+    with nlp.select_pipes(enable=_components(nlp, task)):
+        for doc in nlp.pipe(doc.copy() for doc in docs):
             labels = {
                 attribute: [
                     _as_label(record)
                     for record in storage.records(doc, attribute)
-                    if record["score"] >= _MIN_SCORE[attribute]
-                    and record["word"][0] not in known
+                    if record["score"] >= min_score
                 ]
-                for attribute in attributes
+                for attribute, min_score in _MIN_SCORE.items()
+                if attribute.startswith(task)
             }
             if any(labels.values()):
                 doc.user_data = {}
@@ -86,31 +79,26 @@ def _label(nlp: Language, task: str, sources: list[Doc]) -> Iterator[Doc]:
 
 
 def _as_label(record: Record) -> Record:
-    return {
-        key: value
-        for key, value in record.items()
-        if key not in ("previous", "candidates")
-    }
+    return {k: v for k, v in record.items() if k not in ("previous", "candidates")}
 
 
-def _new_passages(corpus: Path, upstream: Path) -> Iterator[str]:
-    """Passages that end in a likely anaphor, from novels that have training labels."""
-    records = srsly.read_jsonl(corpus / "one-train.jsonl")
-    files = sorted(
-        {record["file"] for record in records if record["source"] == "litbank"}
-    )
+def _new_passages(corpus: Path, upstream: Path) -> list[str]:
+    """Passages that end in an unlabelled likely anaphor, from the training novels."""
+    labelled = defaultdict(set)
+    for record in srsly.read_jsonl(corpus / "one-train.jsonl"):
+        if record["source"] == "litbank":
+            starts = (record["start"] + one["word"][0] for one in record["ones"])
+            labelled[record["file"]].update(starts)
     passages = []
-    for file in files:
-        text = (upstream / "litbank" / file).read_text(encoding="utf-8")
+    for file in sorted(labelled):
+        text = document_text(upstream / "litbank" / file)
         for match in _LIKELY_ANAPHOR.finditer(text):
-            start = _SENTENCE_END.search(
-                text, max(0, match.start() - _CHARS_BEFORE), match.start()
-            )
-            end = _SENTENCE_END.search(text, match.end(), match.end() + 150)
-            if start and end and match.start() - start.end() > 100:
+            at = match.start()
+            start = _SENTENCE_END.search(text, at - _CHARS_BEFORE, at - _MIN_BEFORE)
+            end = _SENTENCE_END.search(text, at, at + _CHARS_AFTER)
+            if start and end and at not in labelled[file]:
                 passages.append(text[start.end() : end.end()].strip())
-    random.Random(0).shuffle(passages)
-    return iter(passages)
+    return passages
 
 
 if __name__ == "__main__":

@@ -31,9 +31,13 @@ def join_passages(records: Sequence[Record]) -> Iterator[Record]:
         if not _entities(first["text"]).isdisjoint(_entities(second["text"])):
             continue
         gap = rng.choice([" ", "\n\n"]) if first["text"][-1] in ".!?" else "\n\n"
-        key = "ones" if "ones" in first else "plurals"
-        shifted = _shift(second[key], len(first["text"] + gap))
-        yield {"text": first["text"] + gap + second["text"], key: first[key] + shifted}
+        shifted = _shift(second, len(first["text"] + gap))
+        labels = {
+            key: first.get(key, []) + shifted.get(key, [])
+            for key in ("ones", "plurals", "chains")
+            if key in first or key in second
+        }
+        yield {"text": first["text"] + gap + second["text"], **labels}
 
 
 def _is_settled(record: Record) -> bool:
