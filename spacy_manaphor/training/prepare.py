@@ -47,8 +47,8 @@ def select_records(
             records = [r for r in records if not is_non_commercial(r.get("file", ""))]
         if records:
             yield Path(folder, f"{stem}.spacy"), records
-        if stem.endswith("written-train"):
-            yield Path(folder, f"{stem}-joined.spacy"), list(join_passages(records))
+        if stem.endswith("written-train") and (joined := list(join_passages(records))):
+            yield Path(folder, f"{stem}-joined.spacy"), joined
     if upstream is not None:
         chains = list(read_chains(upstream / "litbank", train))
         yield Path("plural-train", "litbank.spacy"), chains

@@ -109,3 +109,24 @@ def test_training_leaves_out_what_is_held_out_or_non_commercial(tmp_path):
         srsly.write_jsonl(tmp_path / "plural-train.jsonl", [novel(held_out)])
         with pytest.raises(ValueError, match=f"{held_out}: held out"):
             list(select_records(tmp_path, tmp_path))
+
+
+def test_joined_passages_keep_their_labels(root):
+    def labelled(record):
+        text, gold = read_gold(record)
+        return [
+            [text[slice(*at)] for at in (a["word"], *(m["head"] for m in a["members"]))]
+            for a in gold["plural_anaphors"]
+        ]
+
+    files = dict(select_records(root / "corpus", None))
+    written, joined = (
+        files[Path(f"plural-train/plural-written-train{suffix}.spacy")]
+        for suffix in ("", "-joined")
+    )
+    by_text = {record["text"]: record for record in written}
+    for record in joined[:50]:
+        parts = [text for text in by_text if text in record["text"]]
+        first = max(filter(record["text"].startswith, parts), key=len)
+        second = max(filter(record["text"].endswith, parts), key=len)
+        assert labelled(record) == labelled(by_text[first]) + labelled(by_text[second])
