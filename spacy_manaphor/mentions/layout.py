@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 _STRAIGHT = str.maketrans("‘’‚‛“”„‟", "''''\"\"\"\"")
+_ENDS_IN_TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof)\.$")
 _LINE = re.compile(r"[^\n\r\u2028\u2029\x85]*(?:\r\n|[\n\r\u2028\u2029\x85]|$)")
 
 
@@ -41,7 +42,8 @@ def _line_breaks(block: list[tuple[int, str]]) -> Iterator[int]:
 
 
 def _is_closed(line: str) -> bool:
-    return line.rstrip("\"')]_* ").endswith((".", "!", "?", "…"))
+    closed = line.rstrip("\"')]_* ").endswith((".", "!", "?", "…"))
+    return closed and not _ENDS_IN_TITLE.search(line[-6:])
 
 
 def number_quotes(

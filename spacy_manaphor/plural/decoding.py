@@ -20,8 +20,8 @@ from .question import PluralQuestion
 _KEPT_ANSWERS = 24
 # How far an anaphor defers to an earlier one that it surely continues: in general,
 # and in so far as it finds no answer itself.
-_DEFERENCE, _DEFERENCE_IF_LOST = 0.35, 0.9
-_SET_ABOVE = 0.34
+_DEFERENCE, _DEFERENCE_IF_LOST = 0.2, 0.5
+_SET_ABOVE = 0.4
 _UNSURE_SETS = 0.5
 
 

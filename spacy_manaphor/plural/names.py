@@ -33,9 +33,21 @@ class Name(NamedTuple):
 def name_of(words: Words, i: int, sort: int) -> str | None:
     """The name that the mention gives, or that the turns give to *I* and *you*."""
     if sort in NAMES:
-        return words.quoted(name_start(words, i), name_end(words, i))
+        name = words.quoted(name_start(words, i), name_end(words, i))
+        return f"{name} {surname}" if (surname := _shared_surname(words, i)) else name
     if words.speaker[i] is None or words.quote[i]:
         return None
     if sort == Sort.SPEAKER:
         return words.speaker[i]
     return words.hearer[i] if sort == Sort.HEARER else None
+
+
+def _shared_surname(words: Words, i: int) -> str | None:
+    """For the first title of "Mr. and Mrs. Voss", the name that follows the second."""
+    own, link, other = (words.lower_at(i + step).rstrip(".") for step in range(3))
+    if link not in ("and", "&") or not {own, other} <= forms.TITLES:
+        return None
+    last = i + 2
+    while words.tag_at(last + 1).startswith("NNP") and last - i < 5:
+        last += 1
+    return words.quoted(i + 3, last) if last > i + 2 else None

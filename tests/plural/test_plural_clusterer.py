@@ -90,3 +90,13 @@ def test_any_text_gives_valid_records(request, pipeline, words):
         )
         if anaphor.previous:
             assert anaphor.members == anaphor.previous.members
+
+
+def test_two_titles_share_their_surname(nlp):
+    doc = nlp("Mr. and Mrs. Voss came to tea. They stayed late.")
+    assert names(doc._.plural_anaphors[0]) == ["Mr. Voss", "Mrs. Voss"]
+
+
+def test_a_line_break_after_a_title_is_a_wrap(nlp):
+    doc = nlp("Ann met Mr.\nOkonkwo-Hill, her neighbour, and they left.")
+    assert names(doc._.plural_anaphors[0])[1].startswith("Mr. Okonkwo")
