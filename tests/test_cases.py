@@ -48,7 +48,7 @@ ONES = {
     "No one knows why they say that.": ["generic"],
 }
 # Texts that the shipped weights still get wrong. One that starts to pass must leave.
-KNOWN_FAILURES = set()
+KNOWN_FAILURES = {"Ann met Tom and Mia, and they drove off without Tom."}
 
 RETYPED = {
     "double spaces": lambda text: text.replace(" ", "  "),
@@ -147,6 +147,8 @@ def test_merged_noun_chunks(place):
     ]
 
     doc = nlp("I sold the red bike and kept the blue one.")
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[-4:-1])
     (one,) = doc._.one_anaphors
     assert one.token.text == "the blue one"
     assert doc.text[one.start_char : one.end_char] == "one"

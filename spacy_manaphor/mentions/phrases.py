@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from . import forms
+from .lexicon import attribute
 from .traits import PRONOUNS, is_name, name_start, sort_of
 from .words import Words
 
@@ -47,7 +48,8 @@ def noun_phrase(words: Words, head: int, without: int | None = None) -> Phrase:
         first = start
         if words.dep[child] in _BEFORE:
             end = min(end, head - 1)
-            modifiers.insert(0, Modifier(child, start, end + (between[:1] == ["-"])))
+            whole = Modifier(child, start, end + (between[:1] == ["-"]))
+            modifiers[:0] = _separate(words, whole)
     if first == head and not words.tag[head].startswith(("NN", "PRP")):
         first, modifiers = _guess_premodifiers(words, head, without)
     last = head
@@ -63,6 +65,20 @@ def noun_phrase(words: Words, head: int, without: int | None = None) -> Phrase:
             last = end
             modifiers.append(Modifier(child, start, end))
     return Phrase(head, first, last, modifiers)
+
+
+def _separate(words: Words, modifier: Modifier) -> list[Modifier]:
+    """In "black dining table", parsers often make "black" describe "dining"."""
+    root, first, last = modifier
+    if (
+        words.dep[root] == "compound"
+        and words.dep[first] == "amod"
+        and words.text[first + 1] != "-"
+        and attribute(words.lower[first])
+        and words.lower[root] == words.text[root]
+    ):
+        return [Modifier(first, first, first), Modifier(root, first + 1, last)]
+    return [modifier]
 
 
 def one_phrase(words: Words, one: int) -> Phrase:

@@ -18,10 +18,11 @@ from .options import COORDINATED
 from .question import PluralQuestion
 
 _KEPT_ANSWERS = 24
-# How far an anaphor defers to an earlier one that it surely continues: in general,
-# and in so far as it finds no answer itself.
-_DEFERENCE, _DEFERENCE_IF_LOST = 0.2, 0.5
-_SET_ABOVE = 0.4
+# How far an anaphor defers to an earlier one that it surely continues.
+_DEFERENCE = 0.2
+# Where it has no answer of its own it defers fully, but much less when in doubt.
+_DOUBT = 25
+_SET_ABOVE = 0.42
 _UNSURE_SETS = 0.5
 
 
@@ -85,8 +86,11 @@ class Decoder:
         entities: list[int],
         earlier: list[tuple[_Resolved, float]],
     ) -> None:
+        continued = next((r.answer for r, p in earlier if p > 0.5), _NONE)
         beliefs = _follow(
-            _own_beliefs(scores, entities), [(r.beliefs, p) for r, p in earlier]
+            _own_beliefs(scores, entities),
+            [(r.beliefs, p) for r, p in earlier],
+            bool(continued.entities) and continued.entities.isdisjoint(entities),
         )
         self._note_mentions(scores, entities, beliefs)
         beliefs = self._settle_speakers(word, beliefs)
@@ -183,8 +187,13 @@ def _own_beliefs(scores: AnaphorScores, entities: list[int]) -> Beliefs:
     return beliefs
 
 
-def _follow(own: Beliefs, earlier: list[tuple[Beliefs, float]]) -> Beliefs:
-    """Mix in what is believed of earlier anaphors, nearest first."""
+def _follow(
+    own: Beliefs, earlier: list[tuple[Beliefs, float]], is_out_of_reach: bool
+) -> Beliefs:
+    """Mix in what is believed of earlier anaphors, nearest first.
+
+    If their members are out of reach, this anaphor could not have chosen those itself.
+    """
     handed: Beliefs = defaultdict(float)
     unlinked = 1.0
     for beliefs, continues in earlier:
@@ -194,12 +203,13 @@ def _follow(own: Beliefs, earlier: list[tuple[Beliefs, float]]) -> Beliefs:
                 handed[answer] += unlinked * continues * chance
         unlinked *= 1 - continues
     total = sum(handed.values())
-    lost = own[_UNRESOLVED]
+    lost, if_lost = own[_UNRESOLVED], (1 - unlinked) ** _DOUBT
+    deference = max(_DEFERENCE, if_lost * is_out_of_reach)
     mixed: Beliefs = defaultdict(
-        float, {a: p * (1 - _DEFERENCE * total) for a, p in own.items()}
+        float, {a: p * (1 - deference * total) for a, p in own.items()}
     )
-    mixed[_UNRESOLVED] = lost * (1 - _DEFERENCE_IF_LOST * total)
-    freed = _DEFERENCE * (1 - lost) + _DEFERENCE_IF_LOST * lost
+    mixed[_UNRESOLVED] = lost * (1 - if_lost * total)
+    freed = deference * (1 - lost) + if_lost * lost
     for answer, chance in handed.items():
         mixed[answer] += freed * chance
     return {a: mixed[a] for a in sorted(mixed, key=lambda a: -mixed[a])[:_KEPT_ANSWERS]}

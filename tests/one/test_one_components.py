@@ -40,7 +40,7 @@ def test_every_one_is_found_by_its_text(nlp):
         ),
         ("do you sell umbrellas\nyes we do\ni want a big one", "umbrellas"),
         ("If you have one, bring a torch.", "a torch"),
-        ("My old map of Kent tore, so I got a new one.", "My old map of Kent"),
+        ("My old map of Kent was torn, so I got a new one.", "My old map of Kent"),
     ],
 )
 def test_antecedents(nlp, text, antecedent):

@@ -48,7 +48,12 @@ def test_a_name_keeps_its_title(nlp):
 
 
 def test_members_are_carried_along_a_chain(nlp):
-    text = "Ann met Tom at noon. " + "They walked on. They talked as they went. " * 60
+    deeds = ["walked to the harbour", "bought some bread", "sat on the wall"]
+    deeds += ["watched the tide", "argued about money", "climbed the hill"]
+    deeds += ["lost the path", "rested under a tree", "found a farm", "slept in a barn"]
+    times = ["Then", "Later", "Next day", "After that", "Once more", "On Sunday"]
+    chain = [f"{time} they {deed}." for time in times for deed in deeds]
+    text = " ".join(["Ann met Tom at noon.", *chain])
     first, *rest = nlp(text)._.plural_anaphors
     assert first.previous is None
     assert rest[0].previous == first

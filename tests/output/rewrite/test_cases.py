@@ -37,7 +37,7 @@ CASES = {
     "generic": "No one knows why they say that.",
 }
 # The cases that the shipped weights get wrong or are unsure of.
-MISSED = ["left out", "inherited"]
+MISSED = ["left out"]
 
 EDIT = re.compile(r"\[([^>]+)>([^]]+)\]")
 
