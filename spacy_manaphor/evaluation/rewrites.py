@@ -17,7 +17,7 @@ def count_rewrites(example: Example, min_score: float = DEFAULT_MIN_SCORE) -> Co
     counts: Counts = Counter()
 
     def tally(name: str, gold: bool, start: int | None, right: bool) -> None:
-        counts[f"{name} gold"] += gold
+        counts[f"{name} editable"] += gold
         counts[f"{name} edits"] += start in edited
         counts[f"{name} edits right"] += start in edited and right
 
@@ -53,7 +53,7 @@ def summarize_rewrites(counts: Counts) -> Scores:
     ):
         gold, edits, right = (
             sum(counts[f"{name} {what}"] for name in names)
-            for what in ("gold", "edits", "edits right")
+            for what in ("editable", "edits", "edits right")
         )
         scores[f"{key}_precision"] = right / edits if edits else None
         scores[f"{key}_coverage"] = right / gold if gold else None
