@@ -22,8 +22,21 @@ class Evidence(NamedTuple):
     links: NDArray[np.uint8]  # (points, points, channels)
 
 
+class Temperatures(NamedTuple):
+    """What each network's logits are divided by, so that its scores are probabilities.
+
+    The weaker the evidence, the more a network learns by heart, and overstates.
+    """
+
+    uses: float = 1.0
+    antecedents: float = 1.0
+    plurals: float = 1.0
+
+
 class Encoder(Protocol):
     """A frozen source of evidence about words and pairs of words."""
+
+    temperatures: Temperatures
 
     def encode(
         self, wanted: Sequence[Window], batch: Sequence[Window]

@@ -11,7 +11,7 @@ from spacy.util import registry
 
 from ..mentions.phrases import one_phrase
 from ..mentions.words import Words
-from .encoder import NO_FIT, CachingEncoder, Evidence
+from .encoder import NO_FIT, CachingEncoder, Evidence, Temperatures
 from .windows import BLANK, Window, context
 
 if TYPE_CHECKING:
@@ -23,6 +23,8 @@ _FIT_LOOK_BACK = 70
 
 
 class TransformerEncoder(CachingEncoder):
+    temperatures = Temperatures(antecedents=1.4)
+
     def __init__(
         self, name: str, revision: str, fingerprint: str | None, layers: int
     ) -> None:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from spacy.util import registry
 
 from ..mentions.phrases import governor
-from .encoder import Evidence
+from .encoder import Evidence, Temperatures
 from .layers import Floats
 from .windows import Window
 
@@ -30,6 +30,8 @@ def _table() -> tuple[dict[str, int], Floats]:
 
 class VectorEncoder:
     """A word is its vector, its governor's and its modifier's; links are cosines."""
+
+    temperatures = Temperatures(uses=1.8, antecedents=2.6, plurals=1.1)
 
     def encode(
         self, wanted: Sequence[Window], batch: Sequence[Window]

@@ -26,8 +26,6 @@ from .uses import nearest_nouns, with_context
 
 _MAX_NOUNS = 36
 _RUNNERS_UP = 5
-# The network ends up surer than it is right on text that it has not seen.
-_TEMPERATURE = 1.4
 # Each costs a pass of the encoder. Only odd text has more anaphors in one window.
 _MAX_FITS = 16
 
@@ -107,12 +105,13 @@ class RankTask(Task[RankQuestion, Floats]):
         self, answers: Iterable[tuple[RankQuestion, Floats]], given: Sequence[Record]
     ) -> list[Record]:
         records = []
+        temperature = self.encoder.temperatures.antecedents
         for question, scores in answers:
             words, runs = question.words, [len(some) for some in question.options]
             rows = split_rows(scores[:, 0], runs)
             for (one, *nouns), row in zip(question.options, rows, strict=True):
                 anaphoric = by_word(words, [one], given)[one].get("score", 1.0)
-                nothing, *chances = (softmax(row / _TEMPERATURE) * anaphoric).tolist()
+                nothing, *chances = (softmax(row / temperature) * anaphoric).tolist()
                 ranking = dict(zip(nouns, chances, strict=True))
                 records.append(anaphor_record(words, one, ranking, nothing))
         return records

@@ -78,8 +78,12 @@ class UseTask(Task[UseQuestion, Floats]):
     def decode(
         self, answers: Iterable[tuple[UseQuestion, Floats]], given: Sequence[Any]
     ) -> list[Record]:
+        temperature = self.encoder.temperatures.uses
         return [
-            {"word": question.words.offsets(one), **_best_use(softmax(row))}
+            {
+                "word": question.words.offsets(one),
+                **_best_use(softmax(row / temperature)),
+            }
             for question, scores in answers
             for one, row in zip(question.ones, scores, strict=True)
         ]

@@ -45,8 +45,9 @@ class _Resolved:
 class Decoder:
     """Reads one Doc's windows in order."""
 
-    def __init__(self, entities: Entities) -> None:
+    def __init__(self, entities: Entities, temperature: float) -> None:
         self.entities = entities
+        self.temperature = temperature
         self.words = entities.words
         self._resolved: dict[int, _Resolved] = {}
         # For each entity that an answer may hold, the mention to link.
@@ -88,7 +89,7 @@ class Decoder:
     ) -> None:
         continued = next((r.answer for r, p in earlier if p > 0.5), _NONE)
         beliefs = _follow(
-            _own_beliefs(scores, entities),
+            _own_beliefs(scores, entities, self.temperature),
             [(r.beliefs, p) for r, p in earlier],
             bool(continued.entities) and continued.entities.isdisjoint(entities),
         )
@@ -165,17 +166,20 @@ class Decoder:
 def decode(
     answers: Iterable[tuple[PluralQuestion, PluralScores]],
     chained: Sequence[tuple[int, int]],
+    temperature: float,
 ) -> list[Record]:
     decoder = None
     for question, scores in answers:
-        decoder = decoder or Decoder(Entities(question.words, chained))
+        decoder = decoder or Decoder(Entities(question.words, chained), temperature)
         decoder.add_window(question, scores)
     return decoder.records() if decoder else []
 
 
-def _own_beliefs(scores: AnaphorScores, entities: list[int]) -> Beliefs:
+def _own_beliefs(
+    scores: AnaphorScores, entities: list[int], temperature: float
+) -> Beliefs:
     options = scores.options
-    chances = softmax(options.logits(scores.entities, scores.siblings))
+    chances = softmax(options.logits(scores.entities, scores.siblings) / temperature)
     beliefs = {_NONE: float(chances[0]), _UNRESOLVED: float(chances[1])}
     for n in (2 + np.argsort(-chances[2:], kind="stable")[:_KEPT_ANSWERS]).tolist():
         if n < options.first_set:

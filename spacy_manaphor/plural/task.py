@@ -95,7 +95,7 @@ class PluralTask(Task[PluralQuestion, PluralScores]):
         answers: Iterable[tuple[PluralQuestion, PluralScores]],
         given: Sequence[tuple[int, int]],
     ) -> list[Record]:
-        return decode(answers, given)
+        return decode(answers, given, self.encoder.temperatures.plurals)
 
 
 @registry.architectures("spacy_manaphor.PluralResolver.v1")

@@ -84,7 +84,7 @@ def _as_label(record: Record) -> Record:
 
 def _new_passages(corpus: Path, upstream: Path) -> list[str]:
     """Passages that end in an unlabelled likely anaphor, from the training novels."""
-    labelled = defaultdict(set)
+    labelled: dict[str, set[int]] = defaultdict(set)
     for record in srsly.read_jsonl(corpus / "one-train.jsonl"):
         if record["source"] == "litbank":
             starts = (record["start"] + one["word"][0] for one in record["ones"])

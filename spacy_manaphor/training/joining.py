@@ -32,7 +32,7 @@ def join_passages(records: Sequence[Record]) -> Iterator[Record]:
             continue
         gap = rng.choice([" ", "\n\n"]) if first["text"][-1] in ".!?" else "\n\n"
         shifted = _shift(second, len(first["text"] + gap))
-        labels = {
+        labels: Record = {
             key: first.get(key, []) + shifted.get(key, [])
             for key in ("ones", "plurals", "chains")
             if key in first or key in second

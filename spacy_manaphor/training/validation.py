@@ -16,7 +16,7 @@ from ..mentions.anaphors import find_plurals
 from ..mentions.candidates import Suggester, find_mentions, find_nouns
 from ..mentions.features import make_parse_features
 from ..mentions.words import Words, read_words
-from ..ml.encoder import Evidence
+from ..ml.encoder import Evidence, Temperatures
 from ..ml.layers import split_rows
 from ..ml.windows import Window, find_windows
 from ..one.ranker import RankTask, is_right_head
@@ -51,6 +51,8 @@ class Report:
 
 class _NoEncoder:
     """Candidates don't depend on the encoder, so checking them needs no download."""
+
+    temperatures = Temperatures()
 
     def encode(
         self, wanted: Sequence[Window], batch: Sequence[Window]

@@ -40,7 +40,7 @@ def test_floors(outcomes, preset, name, metric):
 
 @both_presets
 def test_default_edits_are_right(outcomes, preset):
-    scores = summarize(pooled(outcomes[preset], WRITTEN_SETS[:2]).total)
+    scores = summarize(pooled(outcomes[preset], WRITTEN_SETS).total)
     assert scores["rewrite_precision"] >= 0.9
     assert scores["rewrite_coverage"] >= (0.6, 0.3)[preset]
 

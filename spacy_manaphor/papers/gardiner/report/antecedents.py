@@ -67,9 +67,9 @@ def rankers(
         ),
         table(header, rows),
         paragraph(
-            """Unlike in the thesis, the previous phrase beats the previous subject. As
-            in the thesis, counts alone do no better than the previous phrase, and the
-            grammar bonus helps them when only nouns compete."""
+            """As in the thesis, the previous phrase and the previous subject are close,
+            counts alone do about as badly, and the grammar bonus helps them when only
+            nouns compete."""
         ),
     ]
 
