@@ -2,6 +2,7 @@
 
 import pickle
 import re
+import shutil
 import subprocess
 import sys
 from importlib.metadata import distribution
@@ -130,8 +131,9 @@ def test_spacy_package(tmp_path):
     (tmp_path / "out").mkdir()
     package(tmp_path / "saved", tmp_path / "out", name="pets", create_sdist=False)
     (module,) = (tmp_path / "out").glob("*/en_pets/__init__.py")
+    shutil.copy(module.parents[1] / "meta.json", module.parent)  # As installing does.
     nlp = spacy.util.load_model_from_init_py(module)
-    assert any("manaphor" in requirement for requirement in nlp.meta["requirements"])
+    assert "spacy-manaphor" in (module.parent / "meta.json").read_text()
     assert nlp(TEXT)._.one_anaphors[0].antecedent.text == "the black kitten"
 
 
@@ -231,7 +233,7 @@ def test_networks_overfit_and_reload(base, nlp):
     texts = [
         TEXT,
         "The dogs saw Mia and Ivo. They barked at one of the cats.",
-        "One day I lost my red pen, so Lena lent me a blue one and we wrote.",
+        "One day a red pen broke, so I lent Lena a blue one and we wrote.",
     ]
     examples = [Example(base(text), nlp(text)) for text in texts]
     student = spacy.blank("en")

@@ -84,17 +84,20 @@ _GOLDEN_RATIO = 0x9E3779B97F4A7C15
 
 def dense(nO: int, nI: int) -> Model:
     """A linear layer that, unlike thinc's, accepts a batch with no rows."""
-
-    def forward(model: Model, X: Floats, is_train: bool) -> tuple[Floats, Backprop]:
-        if not len(X):
-            return np.zeros((0, nO), "float32"), lambda dY: np.zeros_like(X)
-        return model.layers[0](np.ascontiguousarray(X), is_train)
-
-    def init(model: Model, X: Any = None, Y: Any = None) -> None:
-        model.layers[0].initialize()
-
     layer = Linear(nO, nI, init_W=glorot_uniform_init)
-    return Model("dense", forward, init=init, layers=[layer])
+    return Model("dense", _dense, init=_init_dense, layers=[layer])
+
+
+def _init_dense(model: Model, X: Any = None, Y: Any = None) -> None:
+    model.layers[0].initialize()
+
+
+def _dense(model: Model, X: Floats, is_train: bool) -> tuple[Floats, Backprop]:
+    (layer,) = model.layers
+    if not len(X):
+        empty = np.zeros((0, layer.get_dim("nO")), "float32")
+        return empty, lambda dY: np.zeros_like(X)
+    return layer(np.ascontiguousarray(X), is_train)
 
 
 def relu(X: Floats, dropout: float = 0.0) -> tuple[Floats, Backprop]:

@@ -142,10 +142,16 @@ def anaphor_record(
     )
     phrases = [noun_phrase(words, noun, without=one) for noun in order[:_RUNNERS_UP]]
     own = one_phrase(words, one)
+    # Parsers that take the *one* for a numeral may attach its article elsewhere.
+    has_article = own.first < one and words.lower_at(own.first - 1) in (
+        "a",
+        "an",
+        "the",
+    )
     record = {
         "word": words.offsets(one),
         "score": as_score(nothing),
-        "span": words.offsets(own.first, own.last),
+        "span": words.offsets(own.first - has_article, own.last),
         "modifiers": [words.offsets(m.first, m.last) for m in own.modifiers],
         "antecedent": None,
         "antecedent_head": None,
