@@ -231,6 +231,7 @@ commands:
     help: "Measure time and memory, and write the figures into the docs"
     script:
       - "python -m spacy_manaphor.evaluation speed ${vars.upstream} docs"
+      - "python -m spacy_manaphor.evaluation growth ${vars.upstream} docs"
 
   - name: compare-papers
     help: "Build the two papers' systems, and write their tables into the docs"

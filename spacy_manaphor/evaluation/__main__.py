@@ -19,12 +19,13 @@ from .datasets import (
     run_pride,
 )
 from .plot import plot
-from .speed import read_messages, report
+from .speed import growth_report, read_messages, report
 from .tables import figure, markdown, pooled, update_page, with_interval
 
 app = typer.Typer(add_completion=False)
 
 _DEFAULT_BASE = "en_core_web_md"
+_NOVEL = Path("pride-and-prejudice", "orig.txt")
 _BASES = ("en_core_web_sm", _DEFAULT_BASE, "en_core_web_lg", "en_core_web_trf")
 _LABELS = {
     "one_use_acc": "use",
@@ -114,10 +115,17 @@ def bases(corpus: Path, upstream: Path, docs: Path, cache: Path | None = None) -
 @app.command()
 def speed(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
     """Time and memory on a novel and on short messages. Run nothing else meanwhile."""
-    novel = upstream / "pride-and-prejudice" / "orig.txt"
-    tables = report(novel, read_messages(upstream), base)
+    tables = report(upstream / _NOVEL, read_messages(upstream), base)
     typer.echo(tables)
     update_page(docs / "scaling.md", "speed", tables)
+
+
+@app.command()
+def growth(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
+    """How much longer ten times the text takes. Run nothing else meanwhile."""
+    table = growth_report(upstream / _NOVEL, base)
+    typer.echo(table)
+    update_page(docs / "scaling.md", "growth", table)
 
 
 @app.command()

@@ -56,15 +56,27 @@ def report(novel: Path, messages: list[str], base: str) -> str:
             times = [f"{run.base:.1f}", *(added if preset else ["", ""])]
             rows.append([*label, *times, f"{run.peak:.2f}"])
     header = ["text", "pipeline", "base (s)", "added (s)", "added / base", "peak (GB)"]
-    scaling = [_scaling(preset, base, novel, text[:_SHORT]) for preset in PRESETS]
-    columns = ["ten times the text takes", "the novel by the command (s)", "peak (GB)"]
+    by_command = [_run_command(preset, base, novel) for preset in PRESETS]
+    columns = ["the novel by the command (s)", "peak (GB)"]
     return "\n\n".join(
         [
             f"Measured on {os.cpu_count()} cores of {_processor()}.",
             markdown(header, rows),
-            markdown(["preset", *columns], scaling),
+            markdown(["preset", *columns], by_command),
         ]
     )
+
+
+def growth_report(novel: Path, base: str) -> str:
+    text = novel.read_text(encoding="utf-8")
+    sizes = _SHORT, 10 * _SHORT
+    rows = []
+    for preset in PRESETS:
+        runs = [measure(preset, base, [text[:size]]) for size in sizes]
+        short, long = (run.base + run.added for run in runs)
+        rows.append([f"`{preset}`", *(f"{x:.1f}" for x in (short, long, long / short))])
+    header = ["preset", *(f"{size:,} characters (s)" for size in sizes), "ratio"]
+    return markdown(header, rows)
 
 
 def measure(preset: str | None, base: str, texts: list[str]) -> Run:
@@ -89,9 +101,7 @@ def _run(preset: str | None, base: str, texts: list[str]) -> Run:
     return Run(parsed - start, perf_counter() - parsed, _gigabytes(peak))
 
 
-def _scaling(preset: str, base: str, novel: Path, text: str) -> list[str]:
-    once, tenfold = (measure(preset, base, [text * times]) for times in (1, 10))
-    growth = (tenfold.base + tenfold.added) / (once.base + once.added)
+def _run_command(preset: str, base: str, novel: Path) -> list[str]:
     command = [sys.executable, "-m", "spacy_manaphor", "resolve", str(novel)]
     command += ["--preset", preset, "--base", base, "--format", "jsonl", "--quiet"]
     start = perf_counter()
@@ -101,7 +111,7 @@ def _scaling(preset: str, base: str, novel: Path, text: str) -> list[str]:
     if child.returncode:
         raise subprocess.CalledProcessError(child.returncode, command)
     seconds, peak = perf_counter() - start, _gigabytes(usage.ru_maxrss)
-    return [f"`{preset}`", f"{growth:.1f} times", f"{seconds:.0f}", f"{peak:.2f}"]
+    return [f"`{preset}`", f"{seconds:.0f}", f"{peak:.2f}"]
 
 
 def _gigabytes(peak: int) -> float:
