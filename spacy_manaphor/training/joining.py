@@ -7,11 +7,11 @@ members and antecedents from any neighbouring sentence.
 import random
 import re
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from ..mentions import forms
+from ..results.offsets import shift
 from ..results.schema import Record
 
 _SHARE = 0.35
@@ -31,7 +31,7 @@ def join_passages(records: Sequence[Record]) -> Iterator[Record]:
         if not _entities(first["text"]).isdisjoint(_entities(second["text"])):
             continue
         gap = rng.choice([" ", "\n\n"]) if first["text"][-1] in ".!?" else "\n\n"
-        shifted = _shift(second, len(first["text"] + gap))
+        shifted = shift(second, len(first["text"] + gap))
         labels: Record = {
             key: first.get(key, []) + shifted.get(key, [])
             for key in ("ones", "plurals", "chains")
@@ -53,11 +53,3 @@ def _entities(text: str) -> set[str]:
         *(words - STOP_WORDS - forms.ONES),
         *(["I"] if words & _PARTICIPANTS else []),
     }
-
-
-def _shift(value: Any, by: int) -> Any:
-    if isinstance(value, dict):
-        return {key: _shift(item, by) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_shift(item, by) for item in value]
-    return value + by if isinstance(value, int) else value
