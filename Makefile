@@ -12,5 +12,6 @@ test: setup
 	@bash scripts/setup.sh dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/lint-imports
 	$(BIN)/mypy
 	$(BIN)/pytest

@@ -44,13 +44,13 @@ commands:
   - name: fetch
     help: "Download the pinned upstream corpora, or verify a local copy"
     script:
-      - "python -m spacy_manaphor.training.fetch ${vars.upstream} --host ${vars.host}"
+      - "python -m project.fetch ${vars.upstream} --host ${vars.host}"
 
   - name: convert
     help: "Parse the labelled passages, and store them with their gold"
     script:
       - >-
-        python -m spacy_manaphor.training.prepare corpus ${vars.work}/corpus
+        python -m project.prepare corpus ${vars.work}/corpus
         --upstream ${vars.upstream}
         --base ${vars.base}
     deps:
@@ -128,7 +128,7 @@ commands:
   - name: install-accurate
     help: "Replace the package's accurate weights with the assembled ones"
     script:
-      - "python -m spacy_manaphor.training.install ${vars.work}/pipelines/accurate accurate"
+      - "python -m project.install ${vars.work}/pipelines/accurate accurate"
     deps:
       - "${vars.work}/pipelines/accurate"
 
@@ -136,7 +136,7 @@ commands:
     help: "Let the accurate pipeline label more passages for the fast one"
     script:
       - >-
-        python -m spacy_manaphor.training.distill ${vars.work}/pipelines/accurate
+        python -m project.distill ${vars.work}/pipelines/accurate
         corpus ${vars.work}/corpus ${vars.upstream} ${vars.work}/distilled
         --cache ${vars.work}/cache
     deps:
@@ -209,7 +209,7 @@ commands:
   - name: install-fast
     help: "Replace the package's fast weights with the assembled ones"
     script:
-      - "python -m spacy_manaphor.training.install ${vars.work}/pipelines/fast fast"
+      - "python -m project.install ${vars.work}/pipelines/fast fast"
     deps:
       - "${vars.work}/pipelines/fast"
 
@@ -217,21 +217,21 @@ commands:
     help: "Score the package's weights, and write the figures into the docs"
     script:
       - >-
-        python -m spacy_manaphor.evaluation presets corpus ${vars.upstream} docs
+        python -m project.evaluation presets corpus ${vars.upstream} docs
         --cache ${vars.work}/cache
 
   - name: evaluate-bases
     help: "Score them on en_core_web_sm, md, lg and trf, which must be installed"
     script:
       - >-
-        python -m spacy_manaphor.evaluation bases corpus ${vars.upstream} docs
+        python -m project.evaluation bases corpus ${vars.upstream} docs
         --cache ${vars.work}/cache
 
   - name: benchmark
     help: "Measure time and memory, and write the figures into the docs"
     script:
-      - "python -m spacy_manaphor.evaluation speed ${vars.upstream} docs"
-      - "python -m spacy_manaphor.evaluation growth ${vars.upstream} docs"
+      - "python -m project.evaluation speed ${vars.upstream} docs"
+      - "python -m project.evaluation growth ${vars.upstream} docs"
 
   - name: compare-papers
     help: "Build the two papers' systems, and write their tables into the docs"
@@ -246,14 +246,14 @@ commands:
         --parse ${vars.work}/pride.spacy --models ${vars.work}/papers/vala
         --output ${vars.work}/papers/vala.md
       - >-
-        python -m spacy_manaphor.evaluation papers
+        python -m project.evaluation papers
         ${vars.work}/papers/gardiner.md ${vars.work}/papers/vala.md docs
 
   - name: quick-convert
     help: "Convert the written passages alone, which need no upstream corpus"
     script:
       - >-
-        python -m spacy_manaphor.training.prepare corpus ${vars.work}/quick/corpus
+        python -m project.prepare corpus ${vars.work}/quick/corpus
         --base ${vars.base}
         --limit ${vars.quick_limit}
     deps:

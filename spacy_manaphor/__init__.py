@@ -3,18 +3,18 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from . import factories as _factories  # noqa: F401
-from .loading import load
 from .output.json import from_json, to_json
+from .pipeline import factories as _factories  # noqa: F401
+from .pipeline.loading import load
 from .results.extensions import register_extensions
 from .results.records import Member, OneAnaphor, OneUse, PluralAnaphor
 
 if TYPE_CHECKING:
-    from .dialogue import from_turns
     from .long import resolve_long
     from .output.chains import merge_chains
     from .output.html import render
     from .output.rewrite import rewrite
+    from .pipeline.dialogue import from_turns
 
 __all__ = [
     "Member",
@@ -33,7 +33,7 @@ __all__ = [
 
 # spaCy imports this package for every pipeline it makes, so these wait until used.
 _LAZY = {
-    "from_turns": ".dialogue",
+    "from_turns": ".pipeline.dialogue",
     "merge_chains": ".output.chains",
     "render": ".output.html",
     "resolve_long": ".long",

@@ -1,3 +1,8 @@
+import runpy
+import sys
+import warnings
+from typing import NamedTuple
+
 import pytest
 import spacy
 
@@ -19,3 +24,32 @@ def nlp():
 @pytest.fixture(scope="session")
 def fast_nlp():
     return spacy_manaphor.load("fast")
+
+
+@pytest.fixture(scope="session")
+def root(pytestconfig):
+    return pytestconfig.rootpath
+
+
+class Result(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def python_m(monkeypatch, capsys):
+    """Runs `python -m MODULE ...` in this process, which saves importing spaCy."""
+
+    def run(module, *args):
+        monkeypatch.setattr(sys, "argv", [module, *map(str, args)])
+        status = 0
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*found in sys.modules")
+            try:
+                runpy.run_module(module, run_name="__main__")
+            except SystemExit as stop:
+                status = stop.code or 0
+        return Result(status, *capsys.readouterr())
+
+    return run

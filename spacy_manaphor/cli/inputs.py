@@ -13,8 +13,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from ..files import decode, decode_lines, peek_text
 from ..long import MAX_CHARACTERS, TOO_LONG
+from ..text.files import decode, decode_lines, peek_text
 
 _STDIN = Path("-")
 _MAX_BYTES = 4 * MAX_CHARACTERS

@@ -13,7 +13,7 @@ import typer
 
 from ..long.engine import RunError, Settings
 from ..output.rewrite import DEFAULT_MIN_SCORE, KINDS
-from ..presets import DEFAULT_PRESET, PRESETS, preset_folder
+from ..pipeline.presets import DEFAULT_PRESET, PRESETS, preset_folder
 from .folder import OutputFolder
 from .formats import Format, Writer
 from .inputs import InputFormat, find_inputs

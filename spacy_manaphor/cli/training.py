@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ..presets import COMPONENTS, DEFAULT_PRESET, PRESETS
+from ..pipeline.presets import COMPONENTS, DEFAULT_PRESET, PRESETS
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc

@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..results import storage
-from .cleaning import clean
+from ..text.cleaning import clean
 from .cutting import cut
 from .restoring import restore_doc, restore_results
 from .stitching import Stitcher

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .cleaning import count_newlines
+from ..text.cleaning import count_newlines
 
 _WORD = re.compile(r"(\S+)(\s*)")
 # Three letters rule out "Mr." and "Mrs.".

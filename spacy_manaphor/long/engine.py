@@ -6,8 +6,8 @@ from typing import TypeVar
 
 from spacy.language import Language
 
-from ..loading import load
-from ..pipe import AnaphorPipe
+from ..pipeline.loading import load
+from ..pipeline.pipe import AnaphorPipe
 from . import Piece, is_short, resolve_long, resolve_short
 
 T = TypeVar("T")

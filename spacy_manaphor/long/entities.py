@@ -5,11 +5,11 @@ from itertools import count
 
 from spacy.tokens import Doc
 
-from ..mentions.traits import NAMES, name_start, sort_of
-from ..mentions.words import read_words
-from ..plural.entities import Entities
+from ..models.plural.entities import Entities
 from ..results import storage
 from ..results.schema import Record
+from ..text.traits import NAMES, name_start, sort_of
+from ..text.words import read_words
 
 
 class Cast:

@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span
 from ..results import storage
 from ..results.offsets import map_offsets
 from ..results.schema import ATTRIBUTES, Results
-from .cleaning import CleanText
+from ..text.cleaning import CleanText
 
 _COLUMNS: list[Any] = ["HEAD", "DEP", "ENT_IOB", "ENT_TYPE", "ENT_KB_ID", "ENT_ID"]
 _COLUMNS += ["TAG", "POS", "MORPH", "LEMMA", "NORM"]

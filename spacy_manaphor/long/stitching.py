@@ -11,7 +11,7 @@ from ..results.excerpts import Placed, excerpts_of, to_excerpt
 from ..results.offsets import all_offsets, map_offsets, shift
 from ..results.schema import Record, Results
 from ..results.views import span_at
-from .cleaning import CleanText, clean
+from ..text.cleaning import CleanText, clean
 from .cutting import Cut
 from .entities import Cast
 from .restoring import restore_doc, restore_results

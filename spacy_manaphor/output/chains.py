@@ -6,8 +6,8 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from ..mentions.words import Offsets, Words, read_words
 from ..results.views import span_at
+from ..text.words import Offsets, Words, read_words
 from .links import Place, Target, read_links
 
 _PREFIX = "coref_clusters"

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ..mentions.words import Words, read_words
+from ..text.words import Words, read_words
 from .links import Link, Pieces, Place, read_links
 
 # How many characters are held back, because the next piece may point into them.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..mentions.words import Words
+from ..text.words import Words
 from .schema import Record
 from .views import first_from
 

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from spacy.language import Language
 from thinc.api import Config
 
-from ..pipe import AnaphorPipe
-from ..presets import COMPONENTS, preset_folder
+from ..pipeline.pipe import AnaphorPipe
+from ..pipeline.presets import COMPONENTS, preset_folder
 from .labels import TAUGHT_BY
 
 _TEMPLATE = Path(__file__).with_name("template.cfg")

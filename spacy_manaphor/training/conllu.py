@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from ..mentions import forms
 from ..results.schema import FORMAT_VERSION, SET_KINDS, Record
+from ..text import forms
 from .corefud import Document, Mention, read_documents
 
 _NOUNS = ("NOUN", "PROPN")

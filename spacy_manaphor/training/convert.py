@@ -9,7 +9,7 @@ from spacy.tokens import Doc, DocBin
 
 from ..errors import Errors
 from ..output.json import from_json
-from ..pipe import AnaphorPipe
+from ..pipeline.pipe import AnaphorPipe
 from ..results import storage
 from ..results.schema import FORMAT_VERSION
 from .reading import Passage

@@ -10,8 +10,8 @@ from spacy.training import Example
 from spacy.training.corpus import walk_corpus
 from spacy.util import logger, registry
 
-from ..ml.task import transformers_of
-from ..pipe import AnaphorPipe
+from ..models.task import transformers_of
+from ..pipeline.pipe import AnaphorPipe
 from ..results import storage
 from .labels import TAUGHT_BY, count_labels
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
-from ..files import read_lines
 from ..output.json import to_json
 from ..results.schema import Results
+from ..text.files import read_lines
 from .conllu import read_conllu
 from .labels import read_gold
 

@@ -12,18 +12,18 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
-from ..mentions.anaphors import find_plurals
-from ..mentions.candidates import Suggester, find_mentions, find_nouns
-from ..mentions.features import make_parse_features
-from ..mentions.words import Words, read_words
-from ..ml.encoder import Evidence, Temperatures
-from ..ml.layers import split_rows
-from ..ml.windows import Window, find_windows
-from ..one.ranker import RankTask, is_right_head
-from ..plural.task import PluralTask
+from ..models.encoders.base import Evidence, Temperatures
+from ..models.features import make_parse_features
+from ..models.layers import split_rows
+from ..models.one.ranker import RankTask, is_right_head
+from ..models.plural.task import PluralTask
+from ..models.windows import Window, find_windows
 from ..results import storage
 from ..results.schema import Record, Results
 from ..results.words import by_word
+from ..text.anaphors import find_plurals
+from ..text.candidates import Suggester, find_mentions, find_nouns
+from ..text.words import Words, read_words
 from .labels import SENSE_KEYS, count_labels
 
 

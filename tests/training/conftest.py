@@ -1,35 +1,7 @@
 import json
-import runpy
-import sys
-import warnings
-from typing import NamedTuple
 
 import pytest
 import spacy
-
-
-class Result(NamedTuple):
-    status: int
-    out: str
-    err: str
-
-
-@pytest.fixture
-def python_m(monkeypatch, capsys):
-    """Runs `python -m MODULE ...` in this process, which saves importing spaCy."""
-
-    def run(module, *args):
-        monkeypatch.setattr(sys, "argv", [module, *map(str, args)])
-        status = 0
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".*found in sys.modules")
-            try:
-                runpy.run_module(module, run_name="__main__")
-            except SystemExit as stop:
-                status = stop.code or 0
-        return Result(status, *capsys.readouterr())
-
-    return run
 
 
 @pytest.fixture
@@ -61,8 +33,3 @@ def write(tmp_path):
         return name
 
     return write_lines
-
-
-@pytest.fixture(scope="session")
-def root(pytestconfig):
-    return pytestconfig.rootpath

@@ -8,7 +8,7 @@ import spacy
 import srsly
 from thinc.api import Config
 
-from spacy_manaphor.presets import COMPONENTS, preset_folder
+from spacy_manaphor.pipeline.presets import COMPONENTS, preset_folder
 
 TEXT = (
     "Ann met Tom and they left. I liked the black kitten, but Mia took the brown one."

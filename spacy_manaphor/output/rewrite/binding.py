@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...mentions import forms
-from ...mentions.inflection import is_plural
-from ...mentions.phrases import governor
-from ...mentions.traits import Sort, sort_of
-from ...mentions.words import Words
+from ...text import forms
+from ...text.inflection import is_plural
+from ...text.phrases import governor
+from ...text.traits import Sort, sort_of
+from ...text.words import Words
 from .members import Mention
 from .slots import SUBJECTS, Slot
 

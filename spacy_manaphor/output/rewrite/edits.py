@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from ...mentions.words import Words
 from ...results.records import OneAnaphor, PluralAnaphor
+from ...text.words import Words
 
 _LINE_BREAK = re.compile(r"\s*[\r\n]\s*")
 

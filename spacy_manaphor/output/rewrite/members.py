@@ -6,12 +6,12 @@ from itertools import pairwise
 
 from spacy.tokens import Doc, Span
 
-from ...mentions import forms
-from ...mentions.phrases import mention_extent
-from ...mentions.traits import is_name
-from ...mentions.words import Words, read_words
 from ...results.records import Member, PluralAnaphor
 from ...results.schema import Record
+from ...text import forms
+from ...text.phrases import mention_extent
+from ...text.traits import is_name
+from ...text.words import Words, read_words
 
 _PRONOUNS = forms.PRONOUNS | forms.PLURALS
 

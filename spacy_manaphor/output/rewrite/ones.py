@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from spacy.tokens import Doc
 
-from ...mentions import forms
-from ...mentions.inflection import with_article
-from ...mentions.phrases import Modifier, one_phrase
-from ...mentions.words import Words
-from ...one.fill import is_set_phrase, make_fill
 from ...results.records import OneAnaphor
 from ...results.schema import Record
 from ...results.views import view
+from ...text import forms
+from ...text.fill import is_set_phrase, make_fill
+from ...text.inflection import with_article
+from ...text.phrases import Modifier, one_phrase
+from ...text.words import Words
 from .edits import Edit, make_edit
 
 _SETS = {"them", "us", "you", "these", "those", "which", "whom"}

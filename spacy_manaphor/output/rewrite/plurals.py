@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 
 from spacy.tokens import Doc
 
-from ...mentions.words import Words
 from ...results.records import PluralAnaphor
 from ...results.schema import Record
 from ...results.views import view
+from ...text.words import Words
 from .binding import is_bound
 from .edits import Edit, make_edit
 from .members import MemberReader

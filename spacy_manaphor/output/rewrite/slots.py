@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from ...mentions import forms
-from ...mentions.phrases import first_conjunct
-from ...mentions.words import Words
+from ...text import forms
+from ...text.phrases import first_conjunct
+from ...text.words import Words
 
 Case = Literal["subject", "object", "possessive", "unknown"]
 

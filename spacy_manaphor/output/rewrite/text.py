@@ -5,10 +5,10 @@ from numbers import Real
 
 from spacy.tokens import Doc, Span
 
-from ...mentions.words import read_words
 from ...results import storage
 from ...results.schema import SET_KINDS, Record
 from ...results.views import first_from
+from ...text.words import read_words
 from .edits import Edit, Rewrite
 from .ones import edit_ones
 from .plurals import edit_plurals

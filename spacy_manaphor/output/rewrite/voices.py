@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...mentions import forms
-from ...mentions.inflection import is_plural, spell
-from ...mentions.lexicon import noun_class
-from ...mentions.traits import is_name
-from ...mentions.words import Words
-from ...plural.names import Name
+from ...text import forms
+from ...text.inflection import is_plural, spell
+from ...text.lexicon import noun_class
+from ...text.names import Name
+from ...text.traits import is_name
+from ...text.words import Words
 from .members import Mention
 
 _PARTICIPANTS = forms.SPEAKER | forms.HEARER

@@ -12,7 +12,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from ...errors import Errors
-from ...ml.layers import Ints
+from ...models.layers import Ints
 
 FORMAT_VERSION = 1
 PAGE_WORDS = 500

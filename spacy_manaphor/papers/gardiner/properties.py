@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ...mentions.phrases import Modifier, noun_phrase, one_phrase
-from ...mentions.words import Words
+from ...text.phrases import Modifier, noun_phrase, one_phrase
+from ...text.words import Words
 from .roles import dependents
 
 #: The number of hits for these words.

@@ -3,9 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Callable
 
-from ...mentions.candidates import find_nouns
-from ...mentions.phrases import first_conjunct, one_phrase
-from ...mentions.words import Words
+from ...text.candidates import find_nouns
+from ...text.phrases import first_conjunct, one_phrase
+from ...text.words import Words
 from .counts import PhraseIndex
 from .properties import property_heads
 from .roles import (

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...mentions.phrases import first_conjunct
-from ...mentions.words import Words
+from ...text.phrases import first_conjunct
+from ...text.words import Words
 
 SUBJECT = "subject"
 COMPLEMENT = "subject complement"

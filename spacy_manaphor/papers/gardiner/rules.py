@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from ...mentions import forms
-from ...mentions.phrases import first_conjunct
-from ...mentions.words import Words
+from ...text import forms
+from ...text.phrases import first_conjunct
+from ...text.words import Words
 from .roles import QUANTIFIER, SUBJECT, dependents, modifies_next_noun, role
 
 _MODALS = {"might", "may", "should", "could", "must"}

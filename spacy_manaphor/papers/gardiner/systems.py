@@ -8,14 +8,14 @@ from dataclasses import dataclass
 
 from spacy.tokens import Doc
 
-from ...mentions.anaphors import find_ones
-from ...mentions.phrases import one_phrase
-from ...mentions.words import Words, read_words
-from ...one.fill import make_fill
-from ...one.ranker import anaphor_record
+from ...models.one.ranker import anaphor_record
 from ...results import storage
 from ...results.schema import Record
 from ...results.words import by_word
+from ...text.anaphors import find_ones
+from ...text.fill import make_fill
+from ...text.phrases import one_phrase
+from ...text.words import Words, read_words
 from .properties import Search, count_properties, property_heads
 from .ranking import Score, candidates, rank
 

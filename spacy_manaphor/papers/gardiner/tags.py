@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ...mentions.words import Words
+from ...text.words import Words
 
 NUMERAL = "numeral"
 PRONOUN = "pronoun"

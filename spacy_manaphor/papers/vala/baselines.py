@@ -4,9 +4,9 @@ import random
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from ...mentions.phrases import governor
-from ...mentions.traits import PLURAL, sort_of
-from ...mentions.words import Words
+from ...text.phrases import governor
+from ...text.traits import PLURAL, sort_of
+from ...text.words import Words
 from .system import Choice, Resolver
 from .text import Text, list_of, role_of
 

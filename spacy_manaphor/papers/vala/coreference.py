@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
-from ...mentions.phrases import governor
-from ...mentions.traits import FEMALE, MALE, Sort, sort_of
-from ...mentions.words import Words
-from ...plural.names import Name
+from ...text.names import Name
+from ...text.phrases import governor
+from ...text.traits import FEMALE, MALE, Sort, sort_of
+from ...text.words import Words
 from .text import role_of, type_of, wording
 
 _NEAREST = 15

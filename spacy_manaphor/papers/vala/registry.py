@@ -4,7 +4,7 @@ from pathlib import Path
 
 from spacy.util import registry
 
-from ...pipe import System
+from ...pipeline.pipe import System
 from . import files
 from .baselines import Baseline
 from .clusterer import Clusterer

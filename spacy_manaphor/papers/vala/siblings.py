@@ -11,9 +11,9 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 from scipy.special import expit
 
-from ...mentions import forms
-from ...mentions.phrases import first_conjunct, governor
-from ...mentions.traits import PLURAL, Sort, sort_of
+from ...text import forms
+from ...text.phrases import first_conjunct, governor
+from ...text.traits import PLURAL, Sort, sort_of
 from .text import (
     ROLES,
     TYPES,

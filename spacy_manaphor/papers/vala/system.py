@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc
 
-from ...mentions.phrases import mention_extent
-from ...mentions.traits import name_start
-from ...mentions.words import Words
 from ...results.schema import Record, as_score
+from ...text.phrases import mention_extent
+from ...text.traits import name_start
+from ...text.words import Words
 from .text import Text, list_of, type_of
 
 

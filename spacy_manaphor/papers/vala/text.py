@@ -6,11 +6,11 @@ from typing import Self
 
 from spacy.tokens import Doc
 
-from ...mentions import forms
-from ...mentions.candidates import find_mentions
-from ...mentions.phrases import first_conjunct
-from ...mentions.traits import FEMALE, MALE, Sort, is_name, name_start, sort_of
-from ...mentions.words import Words, read_words
+from ...text import forms
+from ...text.candidates import find_mentions
+from ...text.phrases import first_conjunct
+from ...text.traits import FEMALE, MALE, Sort, is_name, name_start, sort_of
+from ...text.words import Words, read_words
 
 ANAPHORS = ("they", "them")
 ROLES = ("subject", "object", "preposition")

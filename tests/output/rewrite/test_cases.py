@@ -6,7 +6,7 @@ import pytest
 from spacy.pipeline.functions import merge_noun_chunks
 
 from spacy_manaphor import rewrite
-from spacy_manaphor.presets import COMPONENTS
+from spacy_manaphor.pipeline.presets import COMPONENTS
 
 # [old>new] is an edit. All else must stay.
 CASES = {

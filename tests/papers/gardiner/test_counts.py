@@ -5,8 +5,8 @@ from itertools import permutations
 import numpy as np
 import pytest
 
+from project.papers.gardiner.novels import index_novels
 from spacy_manaphor.papers.gardiner.counts import PAGE_WORDS, PhraseIndex
-from spacy_manaphor.papers.gardiner.novels import index_novels
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -2,9 +2,9 @@ import pytest
 from spacy.tokens import DocBin
 from typer.testing import CliRunner
 
+from project.papers.gardiner import answers, published
+from project.papers.gardiner.__main__ import app
 from spacy_manaphor import from_json
-from spacy_manaphor.papers.gardiner.__main__ import app
-from spacy_manaphor.papers.gardiner.report import answers, published
 
 # The text, the use, and for an anaphor its head, type and relation.
 LABELS = [

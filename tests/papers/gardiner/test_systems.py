@@ -6,10 +6,10 @@ from spacy.cli._util import app
 from typer.testing import CliRunner
 
 from spacy_manaphor import from_json, to_json
-from spacy_manaphor.mentions.words import read_words
 from spacy_manaphor.papers.gardiner import ranking, rules
 from spacy_manaphor.papers.gardiner.counts import PhraseIndex
 from spacy_manaphor.papers.gardiner.properties import property_heads
+from spacy_manaphor.text.words import read_words
 
 CONFIGS = Path(__file__).parents[3] / "configs" / "papers"
 

@@ -10,9 +10,9 @@ import srsly
 from spacy.tokens import DocBin
 from typer.testing import CliRunner
 
+from project.papers.vala import novel, report
+from project.papers.vala.__main__ import app
 from spacy_manaphor import from_json
-from spacy_manaphor.papers.vala.__main__ import app
-from spacy_manaphor.papers.vala.experiments import novel, report
 
 NAMES = ["Alice", "Tom", "Mary", "John", "Susan", "Peter"]
 SCENES = [

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from spacy_manaphor.papers.vala.experiments.anaphoricity import wald
+from project.papers.vala.anaphoricity import wald
 from spacy_manaphor.papers.vala.index import load_entries
 
 

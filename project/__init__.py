@@ -1,0 +1,1 @@
+"""What maintainers run to build, measure and document the presets: see project.yml."""

@@ -1,0 +1,184 @@
+"""Measure the shipped presets, and write the figures into the docs."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import typer
+
+from spacy_manaphor.pipeline.presets import PRESETS
+
+from .datasets import (
+    DEV_SETS,
+    ONE_SETS,
+    PLURAL_SETS,
+    WRITTEN_SETS,
+    Outcome,
+    make_process,
+    run_dev_set,
+    run_gum,
+    run_nfh,
+    run_pride,
+)
+from .plot import plot
+from .speed import growth_report, read_messages, report
+from .tables import figure, markdown, pooled, update_page, with_interval
+
+app = typer.Typer(add_completion=False)
+
+_DEFAULT_BASE = "en_core_web_md"
+_NOVEL = Path("pride-and-prejudice", "orig.txt")
+_BASES = ("en_core_web_sm", _DEFAULT_BASE, "en_core_web_lg", "en_core_web_trf")
+_LABELS = {
+    "one_use_acc": "use",
+    "one_antecedent_acc": "antecedent",
+    "plural_f": "plural F1",
+    "plural_split_f": "split F1",
+    "plural_exact": "exact",
+    "plural_left_alone": "left alone",
+    "names": "names",
+    "one_type_acc": "antecedent type",
+    "one_relation_acc": "relation",
+    "one_fill_acc": "fill",
+    "one_fill_baseline": "fill, head noun alone",
+    "one_inherited_p": "inherited, precision",
+    "one_inherited_r": "inherited, recall",
+    "rewrite_precision": "precision",
+    "rewrite_coverage": "coverage",
+}
+_ONE = ("one_use_acc", "one_antecedent_acc")
+_PLURAL = ("plural_f", "plural_split_f", "plural_exact", "plural_left_alone")
+_SENSE = [key for key in _LABELS if key.startswith("one_") and key not in _ONE]
+_MAIN = {
+    "one-dev": _ONE,
+    "one-written-dev": _ONE,
+    "nfh": ("one_antecedent_acc",),
+    "plural-dev": _PLURAL,
+    "plural-written-dev": _PLURAL,
+    "plural-left-out-dev": ("plural_f", "plural_exact"),
+    "pride": ("plural_f", "plural_exact", "names"),
+    "pride-test": ("plural_f", "names"),
+    "gum": ("plural_f", "plural_exact"),
+}
+
+ByPreset = Mapping[str, Mapping[str, Outcome]]
+
+
+@app.command()
+def presets(
+    corpus: Path, upstream: Path, docs: Path, cache: Path | None = None
+) -> None:
+    """Both presets on every set."""
+    results = {}
+    for preset in PRESETS:
+        process = make_process(preset, _DEFAULT_BASE, cache)
+        results[preset] = {
+            **{name: run_dev_set(process, name, corpus, upstream) for name in DEV_SETS},
+            "nfh": run_nfh(process, upstream),
+            **run_pride(process, corpus, upstream),
+            "gum": run_gum(process, corpus, upstream),
+        }
+    tables = {"main": _main_table, "sense": _sense_table, "rewrites": _rewrite_table}
+    for name, make in tables.items():
+        _publish(docs, name, make(results))
+    panels = {
+        "one: the right head": ONE_SETS,
+        "plurals: exactly the right set": PLURAL_SETS,
+    }
+    plot(
+        {
+            title: {preset: pooled(results[preset], names) for preset in PRESETS}
+            for title, names in panels.items()
+        },
+        docs / "images" / "thresholds.png",
+    )
+
+
+@app.command()
+def bases(corpus: Path, upstream: Path, docs: Path, cache: Path | None = None) -> None:
+    """Both presets on each of spaCy's English pipelines, over the pooled dev sets."""
+    metrics = (*_ONE, "plural_f")
+    rows = []
+    for base in _BASES:
+        row = [f"`{base}`"]
+        for preset in PRESETS:
+            process = make_process(preset, base, cache)
+            results = {
+                name: run_dev_set(process, name, corpus, upstream) for name in DEV_SETS
+            }
+            row += [figure(pooled(results, DEV_SETS), metric) for metric in metrics]
+        rows.append(row)
+    header = [
+        f"{preset}: {_LABELS[metric]}" for preset in PRESETS for metric in metrics
+    ]
+    _publish(docs, "bases", markdown(["base", *header], rows))
+
+
+@app.command()
+def speed(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
+    """Time and memory on a novel and on short messages. Run nothing else meanwhile."""
+    tables = report(upstream / _NOVEL, read_messages(upstream), base)
+    typer.echo(tables)
+    update_page(docs / "scaling.md", "speed", tables)
+
+
+@app.command()
+def growth(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
+    """How much longer ten times the text takes. Run nothing else meanwhile."""
+    table = growth_report(upstream / _NOVEL, base)
+    typer.echo(table)
+    update_page(docs / "scaling.md", "growth", table)
+
+
+@app.command()
+def papers(sections: list[Path], docs: Path) -> None:
+    """Put the sections that the papers' commands wrote on their page."""
+    for section in sections:
+        content = section.read_text(encoding="utf-8")
+        update_page(docs / "papers.md", section.stem, content)
+
+
+def _main_table(results: ByPreset) -> str:
+    rows = []
+    for name, metrics in _MAIN.items():
+        total = results[PRESETS[0]][name].total
+        size = total["uses"] or total["kinds"] or total["antecedents"] or total["sets"]
+        for metric in metrics:
+            label = f"{name} ({size})" if metric == metrics[0] else ""
+            cells = [with_interval(results[preset][name], metric) for preset in PRESETS]
+            rows.append([label, _LABELS[metric], *cells])
+    return markdown(["set (words)", "metric", *(f"`{p}`" for p in PRESETS)], rows)
+
+
+def _sense_table(results: ByPreset) -> str:
+    columns = [(preset, name) for preset in PRESETS for name in ONE_SETS]
+    rows = [
+        [_LABELS[metric], *(figure(results[p][name], metric) for p, name in columns)]
+        for metric in _SENSE
+    ]
+    return markdown(["metric", *(f"{p}, {name}" for p, name in columns)], rows)
+
+
+def _rewrite_table(results: ByPreset) -> str:
+    groups = {
+        "written dev sets": WRITTEN_SETS,
+        "one-dev and plural-dev": [
+            name for name in DEV_SETS if name not in WRITTEN_SETS
+        ],
+    }
+    columns = [
+        (p, m) for p in PRESETS for m in ("rewrite_precision", "rewrite_coverage")
+    ]
+    rows = [
+        [label, *(figure(pooled(results[p], names), metric) for p, metric in columns)]
+        for label, names in groups.items()
+    ]
+    return markdown(["sets", *(f"{p}: {_LABELS[m]}" for p, m in columns)], rows)
+
+
+def _publish(docs: Path, name: str, table: str) -> None:
+    typer.echo(f"{table}\n")
+    update_page(docs / "evaluation.md", name, table)
+
+
+if __name__ == "__main__":
+    app()

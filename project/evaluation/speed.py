@@ -1,0 +1,127 @@
+"""Time and peak memory of the base pipeline, alone and with each preset."""
+
+import multiprocessing
+import os
+import platform
+import subprocess
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from time import perf_counter
+from typing import NamedTuple
+
+import spacy
+
+from spacy_manaphor.pipeline.loading import load
+from spacy_manaphor.pipeline.presets import COMPONENTS, PRESETS
+
+from .tables import markdown
+
+_MESSAGES = 2000
+_SHORT = 25_000
+# Loads the encoder and the lexicons, which is no part of the time for a text.
+_WARM_UP = "Ann met Tom, and they swapped the old knives for a sharp one."
+
+
+class Run(NamedTuple):
+    base: float  # Seconds in the base pipeline.
+    added: float  # Seconds in our components.
+    peak: float  # GB
+
+
+def read_messages(upstream: Path) -> list[str]:
+    """Sentences of EWT's questions, answers, emails and reviews, evenly spread."""
+    sources = upstream / "ewt" / "not-to-release" / "sources"
+    sentences = [
+        line.removeprefix("# text = ")
+        for genre in ("answers", "email", "reviews")
+        for path in sorted((sources / genre).glob("*.conllu"))
+        for line in path.read_text(encoding="utf-8").splitlines()
+        if line.startswith("# text = ")
+    ]
+    return sentences[:: max(1, len(sentences) // _MESSAGES)][:_MESSAGES]
+
+
+def report(novel: Path, messages: list[str], base: str) -> str:
+    text = novel.read_text(encoding="utf-8")
+    texts = {
+        f"a novel of {len(text.split()):,} words as one Doc": [text],
+        f"{len(messages):,} short messages": messages,
+    }
+    rows = []
+    for name, some in texts.items():
+        for preset in (None, *PRESETS):
+            run = measure(preset, base, some)
+            added = [f"{run.added:.1f}", f"{run.added / run.base:.2f}"]
+            label = ["", f"+ `{preset}`"] if preset else [name, f"`{base}`"]
+            times = [f"{run.base:.1f}", *(added if preset else ["", ""])]
+            rows.append([*label, *times, f"{run.peak:.2f}"])
+    header = ["text", "pipeline", "base (s)", "added (s)", "added / base", "peak (GB)"]
+    by_command = [_run_command(preset, base, novel) for preset in PRESETS]
+    columns = ["the novel by the command (s)", "peak (GB)"]
+    return "\n\n".join(
+        [
+            f"Measured on {os.cpu_count()} cores of {_processor()}.",
+            markdown(header, rows),
+            markdown(["preset", *columns], by_command),
+        ]
+    )
+
+
+def growth_report(novel: Path, base: str) -> str:
+    text = novel.read_text(encoding="utf-8")
+    sizes = _SHORT, 10 * _SHORT
+    rows = []
+    for preset in PRESETS:
+        runs = [measure(preset, base, [text[:size]]) for size in sizes]
+        short, long = (run.base + run.added for run in runs)
+        rows.append([f"`{preset}`", *(f"{x:.1f}" for x in (short, long, long / short))])
+    header = ["preset", *(f"{size:,} characters (s)" for size in sizes), "ratio"]
+    return markdown(header, rows)
+
+
+def measure(preset: str | None, base: str, texts: list[str]) -> Run:
+    """In a process of its own, so that no run inherits another's memory."""
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, mp_context=context) as pool:
+        return pool.submit(_run, preset, base, texts).result()
+
+
+def _run(preset: str | None, base: str, texts: list[str]) -> Run:
+    import resource  # Not on Windows.
+
+    nlp = load(preset, base=base) if preset else spacy.load(base)
+    nlp(_WARM_UP)
+    ours = [name for name in nlp.pipe_names if name in COMPONENTS]
+    start = perf_counter()
+    docs = list(nlp.pipe(texts, disable=ours))
+    parsed = perf_counter()
+    with nlp.select_pipes(enable=ours):
+        list(nlp.pipe(docs))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return Run(parsed - start, perf_counter() - parsed, _gigabytes(peak))
+
+
+def _run_command(preset: str, base: str, novel: Path) -> list[str]:
+    command = [sys.executable, "-m", "spacy_manaphor", "resolve", str(novel)]
+    command += ["--preset", preset, "--base", base, "--format", "jsonl", "--quiet"]
+    start = perf_counter()
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode:
+        raise subprocess.CalledProcessError(child.returncode, command)
+    seconds, peak = perf_counter() - start, _gigabytes(usage.ru_maxrss)
+    return [f"`{preset}`", f"{seconds:.0f}", f"{peak:.2f}"]
+
+
+def _gigabytes(peak: int) -> float:
+    return peak * (1 if sys.platform == "darwin" else 1024) / 1e9
+
+
+def _processor() -> str:
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = (line.partition(": ")[2] for line in lines if line.startswith("model name"))
+    name = next(names, platform.processor() or platform.machine())
+    return f"{name}, {'with' if 'vnni' in ''.join(lines) else 'without'} VNNI"

@@ -1,0 +1,82 @@
+"""Figures as Markdown tables, with bootstrap intervals."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from spacy_manaphor.pipeline.scorers import (
+    Counts,
+    Scores,
+    summarize_antecedents,
+    summarize_plurals,
+    summarize_uses,
+)
+
+from .datasets import Outcome
+from .rewrites import summarize_rewrites
+
+_RESAMPLES = 1000
+
+
+def summarize(counts: Counts) -> Scores:
+    names = counts["names right"] / counts["names"] if counts["names"] else None
+    return {
+        **summarize_uses(counts),
+        **summarize_antecedents(counts),
+        **summarize_plurals(counts),
+        **summarize_rewrites(counts),
+        "names": names,
+    }
+
+
+def figure(outcome: Outcome, metric: str) -> str:
+    value = summarize(outcome.total)[metric]
+    return "–" if value is None else f"{100 * value:.1f}"
+
+
+def with_interval(outcome: Outcome, metric: str) -> str:
+    """The figure and its 95% interval, from resampling the outcome's units."""
+    keys = sorted(outcome.total)
+    units = np.array([[unit[key] for key in keys] for unit in outcome.units])
+    size = len(units)
+    draws = np.random.default_rng(0).multinomial(size, [1 / size] * size, _RESAMPLES)
+    totals = (
+        Counter(dict(zip(keys, row, strict=True))) for row in (draws @ units).tolist()
+    )
+    values = [
+        value for total in totals if (value := summarize(total)[metric]) is not None
+    ]
+    low, high = 100 * np.percentile(values, [2.5, 97.5])
+    return f"{figure(outcome, metric)} ({low:.0f}–{high:.0f})"
+
+
+def pooled(outcomes: Mapping[str, Outcome], names: Iterable[str]) -> Outcome:
+    chosen = [outcomes[name] for name in names]
+    return Outcome(
+        [unit for outcome in chosen for unit in outcome.units],
+        [answer for outcome in chosen for answer in outcome.answers],
+    )
+
+
+def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def update_page(page: Path, name: str, content: str) -> None:
+    """Replace what stands between `<!-- name -->` and `<!-- /name -->`."""
+    start, end = f"<!-- {name} -->", f"<!-- /{name} -->"
+    text, found = re.subn(
+        f"{start}.*{end}",
+        lambda match: f"{start}\n{content.strip()}\n{end}",
+        page.read_text(encoding="utf-8"),
+        flags=re.DOTALL,
+    )
+    if not found:
+        raise ValueError(
+            f"{page} has no place for {name}: add the lines {start} and {end}."
+        )
+    page.write_text(text, encoding="utf-8")

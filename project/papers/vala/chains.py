@@ -1,0 +1,129 @@
+"""Table 8: a coreference system, alone and with plurals added to its chains."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from spacy_manaphor.output.chains import merge_chains
+from spacy_manaphor.papers.vala.coreference import PairModel, as_chains
+from spacy_manaphor.papers.vala.system import Choice, Resolver, as_record
+from spacy_manaphor.results import storage
+from spacy_manaphor.results.schema import SET_KINDS, Record
+from spacy_manaphor.text.candidates import find_mentions
+
+from . import published
+from .chain_scores import ChainScores, score_chains
+from .markdown import joined, table
+from .novel import Novel, inside
+
+_LINK_THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
+
+
+class Portion:
+    """A stretch of the novel, with its gold chains and the system's links."""
+
+    def __init__(self, novel: Novel, stretch: range, model: PairModel) -> None:
+        self.novel = novel
+        words = novel.words
+        self.anaphors = inside(novel.text.anaphors, stretch)
+        self.multiple = [
+            i for i in self.anaphors if len(novel.characters.get(i, ())) > 1
+        ]
+        key: dict[str, list[int]] = defaultdict(list)
+        for name, chain in novel.chains.items():
+            key[name] += inside(chain, stretch)
+        for i in self.multiple:
+            for name in novel.characters[i]:
+                key[name].append(i)
+        self._key = list(key.values())
+        self._stretch = stretch
+        self._links = list(model.links(words, find_mentions(words, stretch)))
+
+    def chains(self, threshold: float) -> list[list[int]]:
+        """The chains of characters: most of their mentions are animate."""
+        text = self.novel.text
+        return [
+            # The novel's annotation has hardly any possessives.
+            [i for i in chain if text.words.dep[i] != "poss"]
+            for chain in as_chains(self._links, threshold)
+            if 2 * sum(text.is_animate(i) is True for i in chain) > len(chain)
+        ]
+
+    def score(self, threshold: float, records: Iterable[Record] = ()) -> ChainScores:
+        """The scores when each *they* and *them* joins its members' chains."""
+        doc, words = self.novel.doc, self.novel.words
+        wanted = {words.start[i] for i in self.anaphors}
+        plurals = [
+            {**record, "previous": None}
+            for record in records
+            if record["word"][0] in wanted and record["kind"] in SET_KINDS
+        ]
+        chains = self.chains(threshold)
+        if plurals:
+            storage.write(doc, plural_anaphors=plurals)
+            merged = merge_chains(doc, [list(map(words.offsets, c)) for c in chains])
+            chains = [
+                inside((words.within(m)[-1] for m in chain), self._stretch)
+                for chain in merged
+            ]
+        return score_chains(self._key, chains)
+
+    def oracle(self) -> list[Record]:
+        novel = self.novel
+        return [
+            as_record(novel.words, i, Choice(novel.antecedents(i)))
+            for i in self.multiple
+        ]
+
+
+def chain_table(
+    novel: Novel,
+    model: PairModel,
+    m_tree: Resolver,
+    presets: Mapping[str, Sequence[Record]],
+) -> str:
+    validation = Portion(novel, novel.validation, model)
+    linking = max(_LINK_THRESHOLDS, key=lambda t: validation.score(t).mean)
+    answers = m_tree.resolve(novel.text, validation.anaphors)
+    scores_seen = [record["score"] for record in answers if record["members"]]
+    threshold = max(
+        np.percentile(scores_seen, range(0, 100, 20)),
+        key=lambda t: validation.score(linking, _above(answers, t)).mean,
+    )
+    precision = _precision(novel, _above(answers, threshold))
+    kept = np.mean(np.array(scores_seen) >= threshold)
+    test = Portion(novel, novel.test, model)
+    added = {
+        "alone": [],
+        "with M-TREE": _above(m_tree.resolve(novel.text, test.anaphors), threshold),
+        **{f"with {name}": records for name, records in presets.items()},
+        "with an oracle": test.oracle(),
+    }
+    rows = []
+    for name, records in added.items():
+        scores = test.score(linking, records)
+        theirs = joined(published.COREFERENCE.get(name, ())) or None
+        rows.append([name, theirs, joined(100 * x for x in (*scores, scores.mean))])
+    header = ["Coreference system", "Published MUC / B³ / CEAF-e / mean", "Ours"]
+    return (
+        f"{table(header, rows)}\n\n"
+        f"M-TREE's threshold is {threshold:.2f}, at which its precision on the "
+        f"validation portion is {precision:.1f} (published: 0.89 and 78.9). "
+        f"It keeps {kept:.0%} of the answers."
+    )
+
+
+def _above(records: Iterable[Record], threshold: float) -> list[Record]:
+    return [record for record in records if record["score"] >= threshold]
+
+
+def _precision(novel: Novel, records: Iterable[Record]) -> float:
+    """Of the members, over every answered pronoun, in the benchmark or not."""
+    counts: Counter[str] = Counter()
+    for record in records:
+        gold = novel.pride.characters.get(tuple(record["word"]), set())
+        found = [novel.pride.character_at(m["head"]) for m in record["members"]]
+        counts["found"] += len(found)
+        counts["hits"] += len(gold.intersection(found)) if len(gold) > 1 else 0
+    return 100 * counts["hits"] / max(1, counts["found"])

@@ -1,0 +1,91 @@
+"""Run every experiment, and fill in the page."""
+
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+
+from spacy_manaphor.papers.vala.baselines import METHODS, Baseline
+from spacy_manaphor.papers.vala.index import SHORTLISTS
+from spacy_manaphor.papers.vala.system import Resolver
+from spacy_manaphor.pipeline.pipe import System
+from spacy_manaphor.pipeline.presets import PRESETS, preset_folder
+from spacy_manaphor.training.corpus import cache_encodings
+
+from ...evaluation.pride import Pride
+from . import resolution, statistics
+from .chains import chain_table
+from .dev import dev_table, read_dev_sets
+from .fitting import Parts
+from .mining import open_novels
+from .novel import Novel, parsed
+from .page import PAGE
+
+_BASE = "en_core_web_md"
+
+
+def make_report(
+    *,
+    corpus: Path,
+    upstream: Path,
+    labels: Path,
+    cache: Path,
+    parse: Path,
+    folder: Path,
+    sentences: int,
+) -> str:
+    novels = open_novels(upstream, labels)
+    pride = Pride(upstream, labels / "pride-benchmark.json")
+    nlp = spacy.load(_BASE)
+    dev = read_dev_sets(corpus / "plural-dev", nlp)
+    novel = Novel(pride, parsed(pride.text, nlp, parse))
+    parts = Parts(
+        folder,
+        nlp,
+        train=corpus / "plural-train",
+        dev=dev,
+        novel=novel,
+        novels=novels,
+        sentences=sentences,
+    )
+    presets = _add_presets(nlp, cache)
+    of_presets = {name: pipe.predict([novel.doc])[0] for name, pipe in presets.items()}
+    systems = _systems(parts, "pride")
+    answers = {n: s.resolve(novel.text, novel.benchmark) for n, s in systems.items()}
+    results = {n: novel.count(records) for n, records in (answers | of_presets).items()}
+    best = {name: results[name] for name in ("M-TREE", *presets)}
+    return PAGE.format(
+        novels=len(novels),
+        entries=len(parts.entries),
+        shortlists=SHORTLISTS,
+        cut=parts.siblings["pride"].cut,
+        raw_cut=parts.siblings["corpus"].cut,
+        pronouns=statistics.pronoun_table(novel),
+        sizes=statistics.size_table(novel),
+        distances=statistics.distance_table(novel),
+        anaphoricity=statistics.anaphoricity_table(parts.anaphoricity),
+        systems=resolution.system_table(novel, results),
+        by_size=resolution.size_table(novel, best),
+        dev=dev_table(dev, {**_systems(parts, "corpus"), **presets}),
+        chains=chain_table(novel, parts.coreference, systems["M-TREE"], of_presets),
+    )
+
+
+def _systems(parts: Parts, trained_on: str) -> dict[str, Resolver]:
+    siblings = parts.siblings[trained_on]
+    return {
+        **{method.upper(): Baseline(method) for method in METHODS},
+        "M-LCS": parts.clusterer("lcs", siblings),
+        "M-TREE": parts.clusterer("tree", siblings),
+        "Nearest cluster": resolution.NearestCluster(siblings),
+    }
+
+
+def _add_presets(nlp: Language, cache: Path) -> dict[str, System]:
+    pipes: dict[str, System] = {}
+    for preset in PRESETS:
+        if (preset_folder(preset) / "plural_clusterer").is_dir():
+            nlp.add_pipe("plural_clusterer", name=preset, config={"preset": preset})
+            pipes[f"`{preset}` (raw text)"] = nlp.get_pipe(preset)  # type: ignore[assignment]
+    cache_encodings(nlp, cache)
+    return pipes

@@ -1,0 +1,99 @@
+"""Convert corpus/ into the folders that the presets are trained and tuned on."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated
+
+import srsly
+import typer
+
+from spacy_manaphor.results.schema import Record
+from spacy_manaphor.training.convert import load_base, parse, save
+from spacy_manaphor.training.labels import read_gold
+from spacy_manaphor.training.reading import Passage
+from spacy_manaphor.training.sources import is_non_commercial
+
+from .joining import join_passages
+from .litbank import read_chains
+
+_NAME = re.compile(r"(?P<task>one|plural)-(?:.+-)?(?P<split>train|dev)")
+_BENCHMARK_NOVEL = "1342_pride_and_prejudice"
+
+
+def select_records(
+    corpus: Path, upstream: Path | None
+) -> Iterator[tuple[Path, list[Record]]]:
+    """Each file to write, with its records. Without upstream, only written ones."""
+    files = {
+        (f"{name['task']}-{name['split']}", path.stem): list(srsly.read_jsonl(path))
+        for path in sorted(corpus.glob("*.jsonl"))
+        if (name := _NAME.fullmatch(path.stem))
+    }
+    if not files:
+        raise ValueError(f"{corpus} has no files named like one-train.jsonl.")
+    train, dev = (
+        _novels(r for (folder, _), rs in files.items() if split in folder for r in rs)
+        for split in ("train", "dev")
+    )
+    if leaked := train & (dev | {_BENCHMARK_NOVEL}):
+        raise ValueError(
+            f"{', '.join(sorted(leaked))}: held out for evaluation, but named in the "
+            f"train files of {corpus}. Remove those records."
+        )
+    for (folder, stem), records in files.items():
+        if upstream is None:
+            records = [r for r in records if "text" in r]
+        if folder.endswith("train"):
+            records = [r for r in records if not is_non_commercial(r.get("file", ""))]
+        if records:
+            yield Path(folder, f"{stem}.spacy"), records
+        if stem.endswith("written-train") and (joined := list(join_passages(records))):
+            yield Path(folder, f"{stem}-joined.spacy"), joined
+    if upstream is not None:
+        chains = list(read_chains(upstream / "litbank", train))
+        yield Path("plural-train", "litbank.spacy"), chains
+
+
+def _novels(records: Iterable[Record]) -> set[str]:
+    return {Path(r["file"]).stem for r in records if r.get("source") == "litbank"}
+
+
+def main(
+    corpus: Path,
+    output: Path,
+    upstream: Annotated[
+        Path | None,
+        typer.Option(help="The fetched sources. Without it, only written passages."),
+    ] = None,
+    base: str = "en_core_web_md",
+    limit: Annotated[int, typer.Option(help="Records from each file; 0 for all.")] = 0,
+) -> None:
+    """Write OUTPUT/{one,plural}-{train,dev}/NAME.spacy for each file of CORPUS."""
+    try:
+        files = {
+            output / name: [
+                _passage(name, r, upstream) for r in records[: limit or None]
+            ]
+            for name, records in select_records(corpus, upstream)
+        }
+        nlp = load_base(base)
+    except (OSError, ValueError) as error:
+        typer.echo(str(error), err=True)
+        raise typer.Exit(1) from None
+    for path, passages in files.items():
+        save(parse(nlp, passages), path)
+        typer.echo(f"Wrote {len(passages):,} passages to {path}")
+
+
+def _passage(name: Path, record: Record, upstream: Path | None) -> Passage:
+    try:
+        return Passage(name.stem, *read_gold(record, upstream))
+    except ValueError as error:
+        raise ValueError(
+            f"{name.stem}: {error}\n`manaphor validate` gives the line."
+        ) from None
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,1 +1,0 @@
-"""The figures in the docs. Inference imports nothing from here."""

@@ -1,1 +1,0 @@
-"""Encoders and the layers that the three components share."""

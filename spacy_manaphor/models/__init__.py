@@ -1,0 +1,1 @@
+"""The networks, their features and their decoding."""

@@ -1,0 +1,197 @@
+"""Run a BERT-style network and keep only what it says about chosen words.
+
+The stock forward pass pads its batch, returns all attention (hundreds of MB) and
+runs every layer. This one packs texts end to end, reduces attention layer by
+layer, and stops as soon as it has what was asked for.
+"""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn import functional
+
+from ..windows import BLANK
+from .base import Evidence
+from .int8 import Int8Linear, has_fast_int8
+from .masked_lm import Guesser
+from .pieces import Pieces, Splitter
+
+_CALIBRATION = (
+    'The ferry left at nine. "Did you bring the tickets?" Mara asked her brother, '
+    "who had not.\nThey bought new ones on board, for $12 each; it was a calm crossing."
+)
+
+if hasattr(os, "register_at_fork"):
+    # OpenMP's threads don't survive a fork, and a child that waits for them hangs.
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+
+
+class _Layer:
+    def __init__(self, layer: Any, inputs: dict[Any, Tensor], int8: bool) -> None:
+        def linear(*parts: Any, damp: bool = True) -> Callable[[Tensor], Tensor]:
+            weight = torch.cat([part.weight for part in parts])
+            bias = torch.cat([part.bias for part in parts])
+            if int8:
+                return Int8Linear(weight, bias, inputs[parts[0]] if damp else None)
+            return partial(functional.linear, weight=weight, bias=bias)
+
+        attention = layer.attention.self
+        self.project = linear(attention.query, attention.key, attention.value)
+        self.merge = linear(layer.attention.output.dense, damp=False)
+        self.expand = linear(layer.intermediate.dense)
+        self.shrink = linear(layer.output.dense, damp=False)
+        self.norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
+        self.whitening = 1 / inputs[attention.query].square().mean(0).sqrt()
+
+    def finish(self, states: Tensor, attended: Tensor) -> Tensor:
+        states = self.norms[0](self.merge(attended).add_(states))
+        hidden = functional.gelu(self.expand(states))
+        return self.norms[1](self.shrink(hidden).add_(states))
+
+
+class Reader:
+    """A transformer and its tokenizer, prepared for `read` and `guess`."""
+
+    @torch.no_grad()
+    def __init__(self, model: Any, tokenizer: Any, guesser: Guesser) -> None:
+        model.eval()
+        max_pieces = min(512, model.config.max_position_embeddings) - 2
+        self.splitter = Splitter(tokenizer, max_pieces, model.device)
+        self.guesser = guesser
+        self.heads = model.config.num_attention_heads
+        self.embeddings = model.embeddings
+        sample = tokenizer(_CALIBRATION, return_tensors="pt").to(model.device)
+        inputs = _linear_inputs(model, sample)
+        int8 = model.device.type == "cpu" and has_fast_int8()
+        self.layers = [_Layer(layer, inputs, int8) for layer in model.encoder.layer]
+
+    @torch.inference_mode()
+    def read(
+        self,
+        texts: Sequence[Sequence[str]],
+        points: Sequence[Sequence[int]],
+        depth: int,
+    ) -> list[Evidence]:
+        """Evidence for the given words of each text.
+
+        Links hold, for each layer up to `depth`, every head's log attention and the
+        cosine of the two words. States are the input to the last of those layers.
+        """
+        batch = [self.splitter.split(*pair) for pair in zip(texts, points, strict=True)]
+        *lower, top = self.layers[:depth]
+        states, links = self._run(batch, lower)
+        projected = self._project(top, torch.cat(states), states)
+        evidence = []
+        for text, own, heads, found in zip(
+            batch, states, projected, links, strict=True
+        ):
+            found.append(_links(text.member, own, heads, top))
+            means = _mean(text.member) @ own
+            evidence.append(Evidence(means.half().cpu().numpy(), _as_array(found)))
+        return evidence
+
+    @torch.inference_mode()
+    def guess(
+        self,
+        words: Sequence[str],
+        points: Sequence[int],
+        spellings: Sequence[Sequence[str]],
+    ) -> NDArray[np.uint8]:
+        """A row for each point: how well it would fill the `BLANK`, which is a point.
+
+        That is the links both ways in all layers, and how likely its spellings are.
+        """
+        (states,), (found,) = self._run(
+            [text := self.splitter.split(words, points)], self.layers
+        )
+        blank = next(n for n, i in enumerate(points) if words[i] is BLANK)
+        vocabulary = self.guesser(_mean(text.member)[blank] @ states)
+        pieces = [sorted(set(map(self.splitter.first_piece, s))) for s in spellings]
+        chances = torch.stack([vocabulary[some].logsumexp(0) for some in pieces])
+        chances[blank] = vocabulary.max()
+        others = chances[torch.arange(len(points)) != blank]
+        best = others.max() if len(others) else 0
+        # Each on two scales, as a difference matters most among the likeliest.
+        odds = torch.stack([-chances, (best - chances).clamp_min(0)], 1)
+        scaled = _as_bytes(torch.cat([odds * 10, odds * 50], 1)).cpu().numpy()
+        links = _as_array(found)
+        return np.concatenate([links[blank], links[:, blank], scaled], axis=1)
+
+    def _run(
+        self, batch: list[Pieces], layers: list[_Layer]
+    ) -> tuple[Sequence[Tensor], list[list[Tensor]]]:
+        """For each text, the last layer's output for its leading pieces, and links."""
+        texts = [self.embeddings(input_ids=t.ids[None])[0][t.order] for t in batch]
+        states = torch.cat(texts)
+        links: list[list[Tensor]] = [[] for _ in batch]
+        for layer in layers:
+            attended = []
+            for n, heads in enumerate(self._project(layer, states, texts)):
+                member = batch[n].member
+                links[n].append(_links(member, texts[n], heads, layer))
+                if layer is layers[-1]:
+                    # No later layer will attend to the other pieces.
+                    texts[n] = texts[n][: member.shape[1]]
+                query, key, value = heads[:, None]
+                mixed = functional.scaled_dot_product_attention(
+                    query[:, :, : len(texts[n])], key, value
+                )
+                attended.append(mixed[0].transpose(0, 1).flatten(1))
+            if layer is layers[-1]:
+                states = torch.cat(texts)
+            states = layer.finish(states, torch.cat(attended))
+            texts = list(states.split([len(text) for text in texts]))
+        return texts, links
+
+    def _project(
+        self, layer: _Layer, states: Tensor, texts: Sequence[Tensor]
+    ) -> list[Tensor]:
+        """For each text its queries, keys and values: (3, heads, pieces, width)."""
+        projected = layer.project(states).view(len(states), 3, self.heads, -1)
+        return list(projected.permute(1, 2, 0, 3).split(list(map(len, texts)), dim=2))
+
+
+def _mean(member: Tensor) -> Tensor:
+    return member / member.sum(1, keepdim=True)
+
+
+def _links(member: Tensor, states: Tensor, heads: Tensor, layer: _Layer) -> Tensor:
+    """(heads + 1, points, points), as bytes."""
+    mean, leading = _mean(member), member.shape[1]
+    query, key, _ = heads
+    query = (mean * query.shape[-1] ** -0.5) @ query[:, :leading]
+    # The floor also keeps out denormal numbers, which some processors are slow with.
+    shares = (query @ key.transpose(1, 2)).softmax(-1)[:, :, :leading] + 1e-7
+    attention = (shares @ member.T).log_().mul_(-15)
+    unit = functional.normalize(mean @ states[:leading] * layer.whitening)
+    cosine = (unit @ unit.T).add_(0.5).mul_(170)
+    return _as_bytes(torch.cat([attention, cosine[None]]))
+
+
+def _as_bytes(values: Tensor) -> Tensor:
+    return values.round_().clamp_(0, 255).to(torch.uint8)
+
+
+def _as_array(links: list[Tensor]) -> NDArray[np.uint8]:
+    """(points, points, channels)"""
+    return torch.cat(links).permute(1, 2, 0).contiguous().cpu().numpy()
+
+
+def _linear_inputs(model: Any, sample: Any) -> dict[Any, Tensor]:
+    """What each linear layer of the model is given for a sample text."""
+    inputs: dict[Any, Tensor] = {}
+    hooks = [
+        module.register_forward_pre_hook(lambda m, args: inputs.update({m: args[0][0]}))
+        for module in model.encoder.modules()
+        if isinstance(module, torch.nn.Linear)
+    ]
+    model(**sample)
+    for hook in hooks:
+        hook.remove()
+    return inputs

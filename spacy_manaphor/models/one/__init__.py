@@ -1,0 +1,1 @@
+"""The networks for the use, the antecedent and the sense of *one*."""

@@ -1,1 +1,0 @@
-"""One-anaphora: uses, antecedents and sense."""

@@ -1,0 +1,1 @@
+"""The components, their factories and their scorers."""

@@ -1,0 +1,56 @@
+"""The `plural_clusterer` component."""
+
+from collections.abc import Iterable, Sequence
+
+from spacy.tokens import Doc
+
+from ..results import storage
+from ..results.schema import Record
+from .pipe import AnaphorPipe
+
+
+class PluralClusterer(AnaphorPipe):
+    """Finds whom each plural anaphor stands for.
+
+    >>> nlp.add_pipe("plural_clusterer")
+    >>> [m.name for m in nlp("Ann met Tom and they left.")._.plural_anaphors[0].members]
+    ['Ann', 'Tom']
+    """
+
+    factory = "plural_clusterer"
+    attribute = "plural_anaphors"
+
+    #: Span groups whose names start with this are another resolver's chains.
+    chains_prefix: str | None = None
+
+    def given(self, doc: Doc) -> Sequence[tuple[int, int]]:
+        """For another resolver's mentions: the head's last character, and the chain."""
+        if self.chains_prefix is None:
+            return ()
+        groups = [
+            g for key, g in doc.spans.items() if key.startswith(self.chains_prefix)
+        ]
+        return sorted(
+            (span.root.idx + len(span.root) - 1, chain)
+            for chain, group in enumerate(groups)
+            for span in group
+            # "Ann and Tom" has Ann's head, but is not Ann.
+            if len(span)
+            and not any(span.start <= c.i < span.end for c in span.root.conjuncts)
+        )
+
+    def set_annotations(self, docs: Iterable[Doc], scores: list[list[Record]]) -> None:
+        docs = list(docs)
+        super().set_annotations(docs, scores)
+        for doc in docs:
+            # An anaphor can't continue one that has lost its members.
+            kinds: dict[int, str] = {}
+            for record in storage.records(doc, self.attribute):
+                kinds[record["word"][0]] = record["kind"]
+                previous = record.get("previous")
+                if previous and kinds.get(previous[0]) != record["kind"]:
+                    record["previous"] = None
+
+    def unlink(self, record: Record) -> Record:
+        kind = "unresolved" if record["members"] else record["kind"]
+        return {**record, "kind": kind, "members": [], "previous": None}

@@ -1,1 +1,0 @@
-"""Plural anaphors and their members."""

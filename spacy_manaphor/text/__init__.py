@@ -1,0 +1,1 @@
+"""The only code that reads the raw text and its parse."""
