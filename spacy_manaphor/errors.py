@@ -57,11 +57,25 @@ class Errors:
         "Leave out `encoder`, or use preset='accurate'."
     )
     NEWER_FORMAT = (
-        "{what} has format version {found!r}, but this release reads version {known}. "
-        "Upgrade spacy-manaphor to open it."
+        "{what} has format version {found!r}, but this release reads versions up to "
+        "{known}. Upgrade spacy-manaphor to open it."
+    )
+    BAD_VERSION = (
+        "{what} is damaged: its format version is {found!r:.40}, not a whole number "
+        "from 1. Restore it from a copy, or make it again."
     )
     NO_GOLD = (
         "The training data has no gold for {name} (network {network!r}). Check it with "
         "`manaphor validate`, and convert it with `manaphor convert`, since a plain "
         "DocBin drops the labels."
     )
+
+
+def check_version(what: str, found: object, known: int) -> None:
+    """Every version up to the one that this release writes must open."""
+    if isinstance(found, bool) or not isinstance(found, int) or found < 1:
+        raise ValueError(Errors.BAD_VERSION.format(what=what, found=found))
+    if found > known:
+        raise ValueError(
+            Errors.NEWER_FORMAT.format(what=what, found=found, known=known)
+        )

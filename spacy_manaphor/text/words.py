@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc
 
 from . import forms
+from .cache import cache_of
 from .layout import find_breaks, number_quotes, straighten
 
 Offsets = tuple[int, int]
@@ -27,7 +28,6 @@ _INNER_ANAPHOR = re.compile(
     re.IGNORECASE,
 )
 _RECENT_WORDS = 50_000
-_recent: "OrderedDict[bytes, Words]" = OrderedDict()
 
 
 class _Row(NamedTuple):
@@ -112,14 +112,15 @@ def read_words(doc: Doc) -> Words:
     digest = hashlib.blake2b(doc.to_array(["ORTH", "SPACY", *_COLUMNS]).tobytes())
     digest.update(repr(_read_turns(doc)).encode())
     key = digest.digest()
-    words = _recent.pop(key, None)
+    recent: OrderedDict[bytes, Words] = cache_of(doc.vocab).local("words", OrderedDict)
+    words = recent.pop(key, None)
     if words is None:
         words = Words(doc)
-        if len(_recent) % 64 == 0 or len(words) > 1000:
-            held = sum(len(other) + 1 for other in _recent.values())
+        if len(recent) % 64 == 0 or len(words) > 1000:
+            held = sum(len(other) + 1 for other in recent.values())
             while held > _RECENT_WORDS:
-                held -= len(_recent.popitem(last=False)[1]) + 1
-    _recent[key] = words
+                held -= len(recent.popitem(last=False)[1]) + 1
+    recent[key] = words
     return words
 
 
