@@ -237,17 +237,14 @@ commands:
     help: "Build the two papers' systems, and write their tables into the docs"
     script:
       - >-
-        python -m spacy_manaphor.papers.gardiner --corpus ${vars.work}/corpus
+        python -m project.papers.gardiner --corpus ${vars.work}/corpus
         --upstream ${vars.upstream} --cache ${vars.work}/cache
-        --output ${vars.work}/papers/gardiner.md
+        --docs docs
       - >-
-        python -m spacy_manaphor.papers.vala --corpus ${vars.work}/corpus
+        python -m project.papers.vala --corpus ${vars.work}/corpus
         --upstream ${vars.upstream} --cache ${vars.work}/cache
         --parse ${vars.work}/pride.spacy --models ${vars.work}/papers/vala
-        --output ${vars.work}/papers/vala.md
-      - >-
-        python -m project.evaluation papers
-        ${vars.work}/papers/gardiner.md ${vars.work}/papers/vala.md docs
+        --docs docs
 
   - name: quick-convert
     help: "Convert the written passages alone, which need no upstream corpus"

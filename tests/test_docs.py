@@ -6,20 +6,22 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 EXAMPLE = re.compile(
     r"(?<!<!-- not run -->\n)^```python\n(.*?)^```\n(?:\s*^```text\n(.*?)^```)?",
     re.DOTALL | re.MULTILINE,
 )
 
 
+def name(page):
+    return page.relative_to(ROOT).as_posix()
+
+
 def examples(page):
     return EXAMPLE.findall(page.read_text(encoding="utf-8"))
 
 
-@pytest.mark.parametrize(
-    "page", list(filter(examples, PAGES)), ids=lambda page: page.name
-)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=name)
 def test_examples(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     namespace = {}
@@ -30,7 +32,7 @@ def test_examples(page, tmp_path, monkeypatch, capsys):
             assert output.strip() == printed.strip()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES, ids=name)
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []

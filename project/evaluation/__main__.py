@@ -5,8 +5,10 @@ from pathlib import Path
 
 import typer
 
+from spacy_manaphor.papers.markdown import table
 from spacy_manaphor.pipeline.presets import PRESETS
 
+from ..pages import publish
 from .datasets import (
     DEV_SETS,
     ONE_SETS,
@@ -20,8 +22,8 @@ from .datasets import (
     run_pride,
 )
 from .plot import plot
-from .speed import growth_report, read_messages, report
-from .tables import figure, markdown, pooled, update_page, with_interval
+from .speed import growth_table, read_messages, speed_tables
+from .tables import figure, pooled, with_interval
 
 app = typer.Typer(add_completion=False)
 
@@ -78,8 +80,7 @@ def presets(
             "gum": run_gum(process, corpus, upstream),
         }
     tables = {"main": _main_table, "sense": _sense_table, "rewrites": _rewrite_table}
-    for name, make in tables.items():
-        _publish(docs, name, make(results))
+    publish({name: make(results) for name, make in tables.items()}, docs)
     panels = {
         "one: the right head": ONE_SETS,
         "plurals: exactly the right set": PLURAL_SETS,
@@ -110,31 +111,19 @@ def bases(corpus: Path, upstream: Path, docs: Path, cache: Path | None = None) -
     header = [
         f"{preset}: {_LABELS[metric]}" for preset in PRESETS for metric in metrics
     ]
-    _publish(docs, "bases", markdown(["base", *header], rows))
+    publish({"bases": table(["base", *header], rows)}, docs)
 
 
 @app.command()
 def speed(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
     """Time and memory on a novel and on short messages. Run nothing else meanwhile."""
-    tables = report(upstream / _NOVEL, read_messages(upstream), base)
-    typer.echo(tables)
-    update_page(docs / "scaling.md", "speed", tables)
+    publish(speed_tables(upstream / _NOVEL, read_messages(upstream), base), docs)
 
 
 @app.command()
 def growth(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
     """How much longer ten times the text takes. Run nothing else meanwhile."""
-    table = growth_report(upstream / _NOVEL, base)
-    typer.echo(table)
-    update_page(docs / "scaling.md", "growth", table)
-
-
-@app.command()
-def papers(sections: list[Path], docs: Path) -> None:
-    """Put the sections that the papers' commands wrote on their page."""
-    for section in sections:
-        content = section.read_text(encoding="utf-8")
-        update_page(docs / "papers.md", section.stem, content)
+    publish({"growth": growth_table(upstream / _NOVEL, base)}, docs)
 
 
 def _main_table(results: ByPreset) -> str:
@@ -146,7 +135,7 @@ def _main_table(results: ByPreset) -> str:
             label = f"{name} ({size})" if metric == metrics[0] else ""
             cells = [with_interval(results[preset][name], metric) for preset in PRESETS]
             rows.append([label, _LABELS[metric], *cells])
-    return markdown(["set (words)", "metric", *(f"`{p}`" for p in PRESETS)], rows)
+    return table(["set (words)", "metric", *(f"`{p}`" for p in PRESETS)], rows)
 
 
 def _sense_table(results: ByPreset) -> str:
@@ -155,7 +144,7 @@ def _sense_table(results: ByPreset) -> str:
         [_LABELS[metric], *(figure(results[p][name], metric) for p, name in columns)]
         for metric in _SENSE
     ]
-    return markdown(["metric", *(f"{p}, {name}" for p, name in columns)], rows)
+    return table(["metric", *(f"{p}, {name}" for p, name in columns)], rows)
 
 
 def _rewrite_table(results: ByPreset) -> str:
@@ -172,12 +161,7 @@ def _rewrite_table(results: ByPreset) -> str:
         [label, *(figure(pooled(results[p], names), metric) for p, metric in columns)]
         for label, names in groups.items()
     ]
-    return markdown(["sets", *(f"{p}: {_LABELS[m]}" for p, m in columns)], rows)
-
-
-def _publish(docs: Path, name: str, table: str) -> None:
-    typer.echo(f"{table}\n")
-    update_page(docs / "evaluation.md", name, table)
+    return table(["sets", *(f"{p}: {_LABELS[m]}" for p, m in columns)], rows)
 
 
 if __name__ == "__main__":

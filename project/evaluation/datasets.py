@@ -1,10 +1,10 @@
 """Run a pipeline over each evaluation set from raw text, and count its answers."""
 
+import functools
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
 from pathlib import Path
 
 import spacy
@@ -112,24 +112,23 @@ def make_process(preset: str, base: str, cache: Path | None = None) -> Process:
     """Run a preset on a base. With a cache, parses and encodings are kept in it."""
     components = cache_encodings(load(preset, base=spacy.blank("en")), cache)
 
+    @functools.cache
+    def parser() -> Language:
+        return spacy.load(base, exclude=["ner"])
+
     def process(texts: list[str]) -> Iterable[Doc]:
         digest = hashlib.sha256(repr(texts).encode()).hexdigest()[:16]
         path = cache and cache / f"{Path(base).name}-{digest}.spacy"
         if path and path.exists():
             parsed = DocBin().from_disk(path)
         else:
-            parsed = DocBin(docs=_base(base).pipe(texts, batch_size=32))
+            parsed = DocBin(docs=parser().pipe(texts, batch_size=32))
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 parsed.to_disk(path)
         return components.pipe(parsed.get_docs(components.vocab))
 
     return process
-
-
-@lru_cache(maxsize=1)
-def _base(name: str) -> Language:
-    return spacy.load(name, exclude=["ner"])
 
 
 def _examples(

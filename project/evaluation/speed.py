@@ -12,10 +12,9 @@ from typing import NamedTuple
 
 import spacy
 
+from spacy_manaphor.papers.markdown import table
 from spacy_manaphor.pipeline.loading import load
 from spacy_manaphor.pipeline.presets import COMPONENTS, PRESETS
-
-from .tables import markdown
 
 _MESSAGES = 2000
 _SHORT = 25_000
@@ -23,7 +22,7 @@ _SHORT = 25_000
 _WARM_UP = "Ann met Tom, and they swapped the old knives for a sharp one."
 
 
-class Run(NamedTuple):
+class Measurement(NamedTuple):
     base: float  # Seconds in the base pipeline.
     added: float  # Seconds in our components.
     peak: float  # GB
@@ -42,7 +41,7 @@ def read_messages(upstream: Path) -> list[str]:
     return sentences[:: max(1, len(sentences) // _MESSAGES)][:_MESSAGES]
 
 
-def report(novel: Path, messages: list[str], base: str) -> str:
+def speed_tables(novel: Path, messages: list[str], base: str) -> dict[str, str]:
     text = novel.read_text(encoding="utf-8")
     texts = {
         f"a novel of {len(text.split()):,} words as one Doc": [text],
@@ -59,16 +58,14 @@ def report(novel: Path, messages: list[str], base: str) -> str:
     header = ["text", "pipeline", "base (s)", "added (s)", "added / base", "peak (GB)"]
     by_command = [_run_command(preset, base, novel) for preset in PRESETS]
     columns = ["the novel by the command (s)", "peak (GB)"]
-    return "\n\n".join(
-        [
-            f"Measured on {os.cpu_count()} cores of {_processor()}.",
-            markdown(header, rows),
-            markdown(["preset", *columns], by_command),
-        ]
-    )
+    return {
+        "machine": table(["processor", "cores"], [[_processor(), os.cpu_count()]]),
+        "speed": table(header, rows),
+        "speed-command": table(["preset", *columns], by_command),
+    }
 
 
-def growth_report(novel: Path, base: str) -> str:
+def growth_table(novel: Path, base: str) -> str:
     text = novel.read_text(encoding="utf-8")
     sizes = _SHORT, 10 * _SHORT
     rows = []
@@ -77,17 +74,17 @@ def growth_report(novel: Path, base: str) -> str:
         short, long = (run.base + run.added for run in runs)
         rows.append([f"`{preset}`", *(f"{x:.1f}" for x in (short, long, long / short))])
     header = ["preset", *(f"{size:,} characters (s)" for size in sizes), "ratio"]
-    return markdown(header, rows)
+    return table(header, rows)
 
 
-def measure(preset: str | None, base: str, texts: list[str]) -> Run:
+def measure(preset: str | None, base: str, texts: list[str]) -> Measurement:
     """In a process of its own, so that no run inherits another's memory."""
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, mp_context=context) as pool:
         return pool.submit(_run, preset, base, texts).result()
 
 
-def _run(preset: str | None, base: str, texts: list[str]) -> Run:
+def _run(preset: str | None, base: str, texts: list[str]) -> Measurement:
     import resource  # Not on Windows.
 
     nlp = load(preset, base=base) if preset else spacy.load(base)
@@ -99,7 +96,7 @@ def _run(preset: str | None, base: str, texts: list[str]) -> Run:
     with nlp.select_pipes(enable=ours):
         list(nlp.pipe(docs))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return Run(parsed - start, perf_counter() - parsed, _gigabytes(peak))
+    return Measurement(parsed - start, perf_counter() - parsed, _gigabytes(peak))
 
 
 def _run_command(preset: str, base: str, novel: Path) -> list[str]:

@@ -1,12 +1,11 @@
-"""Figures as Markdown tables, with bootstrap intervals."""
+"""The figures for the tables, with bootstrap intervals."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from spacy_manaphor.papers.markdown import percent
 from spacy_manaphor.pipeline.scorers import (
     Counts,
     Scores,
@@ -33,8 +32,7 @@ def summarize(counts: Counts) -> Scores:
 
 
 def figure(outcome: Outcome, metric: str) -> str:
-    value = summarize(outcome.total)[metric]
-    return "–" if value is None else f"{100 * value:.1f}"
+    return percent(summarize(outcome.total)[metric])
 
 
 def with_interval(outcome: Outcome, metric: str) -> str:
@@ -59,24 +57,3 @@ def pooled(outcomes: Mapping[str, Outcome], names: Iterable[str]) -> Outcome:
         [unit for outcome in chosen for unit in outcome.units],
         [answer for outcome in chosen for answer in outcome.answers],
     )
-
-
-def markdown(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
-
-
-def update_page(page: Path, name: str, content: str) -> None:
-    """Replace what stands between `<!-- name -->` and `<!-- /name -->`."""
-    start, end = f"<!-- {name} -->", f"<!-- /{name} -->"
-    text, found = re.subn(
-        f"{start}.*{end}",
-        lambda match: f"{start}\n{content.strip()}\n{end}",
-        page.read_text(encoding="utf-8"),
-        flags=re.DOTALL,
-    )
-    if not found:
-        raise ValueError(
-            f"{page} has no place for {name}: add the lines {start} and {end}."
-        )
-    page.write_text(text, encoding="utf-8")

@@ -6,7 +6,10 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from .sections import comparison, corpus_statistics
+from spacy_manaphor.papers.commands import plain_errors
+
+from ...pages import publish
+from .report import make_tables
 
 app = typer.Typer(add_completion=False)
 
@@ -23,28 +26,16 @@ def main(
     cache: Annotated[
         Path, Option(help="Keeps the phrase index and the encoder's output.")
     ] = Path("work/cache"),
-    statistics: Annotated[
-        Path | None,
-        Option(help="Only describe this corpus: a .spacy file or a folder of them."),
+    docs: Annotated[
+        Path | None, Option(help="Also put the tables on the pages in this folder.")
     ] = None,
     output: Annotated[
         Path | None, Option(help="Write to this file instead of printing.")
     ] = None,
 ) -> None:
     """Write the tables of Gardiner (2003) as Markdown, her figures beside ours."""
-    try:
-        if statistics is None:
-            text = comparison(corpus, upstream, labels, cache)
-        else:
-            text = corpus_statistics(statistics)
-        if output is None:
-            typer.echo(text, nl=False)
-        else:
-            output.parent.mkdir(parents=True, exist_ok=True)
-            output.write_text(text, encoding="utf-8")
-    except (OSError, ValueError) as error:
-        typer.echo(f"Error: {error}", err=True)
-        raise typer.Exit(1) from None
+    with plain_errors():
+        publish(make_tables(corpus, upstream, labels, cache), docs, output)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from spacy_manaphor.papers.gardiner.statistics.labelled import Item, Labelled
 from spacy_manaphor.pipeline.pipe import AnaphorPipe
 from spacy_manaphor.pipeline.presets import PRESETS, preset_folder
 from spacy_manaphor.pipeline.scorers import (
@@ -21,8 +22,6 @@ from spacy_manaphor.results import storage
 from spacy_manaphor.results.schema import Record
 from spacy_manaphor.results.words import by_word
 from spacy_manaphor.training.corpus import as_example, cache_encodings
-
-from .labelled import Item, Labelled
 
 _COMPONENTS = ("one_classifier", "one_antecedent")
 

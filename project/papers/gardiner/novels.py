@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from spacy_manaphor.papers.gardiner.counts import PhraseIndex, load_index
+from spacy_manaphor.papers.gardiner.counts import PhraseIndex
 
 _PRIDE_AND_PREJUDICE = "1342_"
 
@@ -22,10 +22,14 @@ def index_novels(upstream: Path, labels: Path, path: Path) -> PhraseIndex:
         raise OSError(
             f"Can't find novels in {folder}. Fetch them with `spacy project run fetch`."
         )
-    if not path.exists() or load_index(path).sources != [n.name for n in novels]:
-        texts = ((novel.name, novel.read_text(encoding="utf-8")) for novel in novels)
-        PhraseIndex.from_texts(texts).to_disk(path)
-    return load_index(path)
+    if path.exists():
+        index = PhraseIndex.from_disk(path)
+        if index.sources == [novel.name for novel in novels]:
+            return index
+    texts = ((novel.name, novel.read_text(encoding="utf-8")) for novel in novels)
+    index = PhraseIndex.from_texts(texts)
+    index.to_disk(path)
+    return index
 
 
 def _dev_files(labels: Path) -> set[str]:

@@ -5,18 +5,18 @@ from pathlib import Path
 from sklearn.metrics import roc_auc_score
 from spacy.language import Language
 
-from spacy_manaphor.papers.gardiner.counts import PAGE_WORDS, PhraseIndex, load_index
+from spacy_manaphor.papers.gardiner.counts import PhraseIndex
 from spacy_manaphor.papers.gardiner.properties import (
     Search,
     count_properties,
     property_heads,
 )
+from spacy_manaphor.papers.gardiner.statistics.labelled import Item, Labelled
+from spacy_manaphor.papers.markdown import MISSING, percent, slashed, table
 from spacy_manaphor.pipeline.scorers import Scores
 
 from . import published
 from .answers import Answers, add_component, score_senses
-from .labelled import Item, Labelled
-from .markdown import MISSING, paragraph, percent, slashed, table
 
 _METRICS = {
     "Relation": "one_relation_acc",
@@ -25,7 +25,7 @@ _METRICS = {
 }
 
 
-def examples(index: PhraseIndex) -> list[str]:
+def examples(index: PhraseIndex) -> str:
     rows = []
     for baseline, word, contrasts, *hits in published.PROPERTY_HITS:
         queries = ([baseline], [baseline, word])
@@ -38,20 +38,16 @@ def examples(index: PhraseIndex) -> list[str]:
                 slashed(map(index.pages, queries)),
             ]
         )
-    return [
-        paragraph(
-            f"""**Table 4.10.** Hits for the antecedent's head with the anaphor's
-            properties / with a property of the antecedent added, for eight of the
-            thesis's examples. The published counts look too large for exact phrases, so
-            we also count the pages of {PAGE_WORDS} words that hold all the words."""
-        ),
-        table(["Words", "Contrasts", "Published", "Phrases", "Pages"], rows),
-    ]
+    return table(["Words", "Contrasts", "Published", "Phrases", "Pages"], rows)
 
 
 def sense_models(
-    nlp: Language, dev: Labelled, presets: list[Answers], index_file: Path
-) -> list[str]:
+    nlp: Language,
+    dev: Labelled,
+    presets: list[Answers],
+    index: PhraseIndex,
+    index_file: Path,
+) -> str:
     def scores(**settings: str | None) -> list[str]:
         config = {
             "model": {"@architectures": "spacy_manaphor.GardinerRanker.v1"},
@@ -63,32 +59,16 @@ def sense_models(
         pipe = add_component(nlp, "one_antecedent", config)
         return _cells(score_senses(pipe, dev.anaphors))
 
-    index = load_index(index_file)
     rows = [["head noun alone", *scores(index=None), MISSING]]
     for match, search in (("phrase", index.phrases), ("page", index.pages)):
         found = scores(index=str(index_file), match=match)
         rows.append([f"{match} counts", *found, _separation(dev.anaphors, search)])
     rows += [[f"`{p.preset}`", *_cells(p.senses), MISSING] for p in presets]
-    return [
-        paragraph(
-            """The thesis draws no decision from these counts, and publishes no
-            accuracy. We inherit a property that has a hit, and take it to contrast if
-            it has none while the anaphor's own properties have. The figures are on dev,
-            given the antecedents. AUC needs no such decision: it is the chance that an
-            inherited property keeps a larger share of the hits than a contrasting one,
-            and 50 is guessing."""
-        ),
-        table(["System", *_METRICS, "AUC"], rows),
-        paragraph(
-            """The thesis doubts that counts reveal contrast. Ours do not, though the
-            index is far too small to stand for the web."""
-        ),
-    ]
+    return table(["System", *_METRICS, "AUC"], rows)
 
 
 def _cells(scores: Scores) -> list[str]:
-    values = (scores[key] for key in _METRICS.values())
-    return [MISSING if value is None else percent(value) for value in values]
+    return [percent(scores[key]) for key in _METRICS.values()]
 
 
 def _separation(anaphors: list[Item], search: Search) -> str:

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from spacy_manaphor.papers.gardiner.rules import Rule, first_rule, use_by_rules
+from spacy_manaphor.papers.gardiner.statistics.labelled import Item, Labelled
 from spacy_manaphor.papers.gardiner.tags import NUMERAL, one_class, use_by_tags
+from spacy_manaphor.papers.markdown import MISSING, percent, share, slashed, table
 
 from . import published
 from .answers import Answers
-from .labelled import Item, Labelled
-from .markdown import MISSING, paragraph, percent, share, slashed, table
 
 
-def classifiers(corpus: Labelled, dev: Labelled, presets: list[Answers]) -> list[str]:
+def classifiers(corpus: Labelled, dev: Labelled, presets: list[Answers]) -> str:
     theirs = map(slashed, published.CLASSIFIER.values())
     rows = [["rules", "published", *theirs, MISSING]]
     sets = {"samples": corpus.sampled_uses, "all labels": corpus.uses, "dev": dev.uses}
@@ -21,33 +21,12 @@ def classifiers(corpus: Labelled, dev: Labelled, presets: list[Answers]) -> list
             guesses = [classify(item.words, item.one) for item in items]
             rows.append([name, data, *_scores(items, guesses)])
     rows += [[f"`{p.preset}`", "dev", *_scores(dev.uses, p.uses)] for p in presets]
-    as_numerals = share(
-        one_class(item.words, item.one) == NUMERAL
-        for item in corpus.uses
-        if item.use == "anaphoric"
+    return table(
+        ["System", "Data", *map(str.title, published.CLASSIFIER), "Accuracy"], rows
     )
-    return [
-        paragraph(
-            f"""**Table 3.4.** Precision / recall, from the parsed text alone. The
-            *tags* method calls a numeral numeric and a pronoun in one of its eight
-            contexts anaphoric; we call the rest generic. spaCy tags {as_numerals}% of
-            our anaphors as numerals, so rule 4 of the *rules* asks that the word also
-            modify a noun. The thesis names only two of its animate verbs, and the
-            others are ours. Neither method answers *idiomatic* or *object*, and our
-            generic class includes *no one* and *one who knows*."""
-        ),
-        table(
-            ["System", "Data", *map(str.title, published.CLASSIFIER), "Accuracy"], rows
-        ),
-        paragraph(
-            """On the samples the rules find anaphors about as well as published. That
-            does not carry over to all labels: the default rule, her most accurate,
-            takes in most generic uses, which the samples rarely hold."""
-        ),
-    ]
 
 
-def rule_errors(corpus: Labelled) -> list[str]:
+def rule_errors(corpus: Labelled) -> str:
     ours = [
         [(first_rule(item.words, item.one), item.use) for item in items]
         for items in (corpus.sampled_uses, corpus.uses)
@@ -56,13 +35,15 @@ def rule_errors(corpus: Labelled) -> list[str]:
         [rule.name, rule.use, _errors(*theirs), *(_count(rule, some) for some in ours)]
         for rule, theirs in published.RULE_ERRORS.items()
     ]
-    return [
-        paragraph(
-            """**Tables 3.5 and 3.6.** How often each rule is wrong, out of the times it
-            fires, and the true uses by their first letters."""
-        ),
-        table(["Rule", "Answer", "Published", "Samples", "All labels"], rows),
-    ]
+    return table(["Rule", "Answer", "Published", "Samples", "All labels"], rows)
+
+
+def tagged_as_numerals(corpus: Labelled) -> str:
+    return share(
+        one_class(item.words, item.one) == NUMERAL
+        for item in corpus.uses
+        if item.use == "anaphoric"
+    )
 
 
 def _scores(items: list[Item], guesses: Sequence[str | None]) -> list[str]:

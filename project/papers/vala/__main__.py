@@ -6,7 +6,10 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from .report import make_report
+from spacy_manaphor.papers.commands import plain_errors
+
+from ...pages import publish
+from .report import make_tables
 
 app = typer.Typer(add_completion=False)
 
@@ -34,13 +37,16 @@ def main(
     sentences: Annotated[
         int, Option(min=1, help="How many sentences to parse for the index.")
     ] = 10_000,
+    docs: Annotated[
+        Path | None, Option(help="Also put the tables on the pages in this folder.")
+    ] = None,
     output: Annotated[
         Path | None, Option(help="Write to this file instead of printing.")
     ] = None,
 ) -> None:
     """Write the tables of Vala, Piper & Ruths (2016), their figures beside ours."""
-    try:
-        text = make_report(
+    with plain_errors():
+        tables = make_tables(
             corpus=corpus,
             upstream=upstream,
             labels=labels,
@@ -49,14 +55,7 @@ def main(
             folder=models,
             sentences=sentences,
         )
-        if output is None:
-            typer.echo(text, nl=False)
-        else:
-            output.parent.mkdir(parents=True, exist_ok=True)
-            output.write_text(text, encoding="utf-8")
-    except (OSError, ValueError) as error:
-        typer.echo(f"Error: {error}", err=True)
-        raise typer.Exit(1) from None
+        publish(tables, docs, output)
 
 
 if __name__ == "__main__":

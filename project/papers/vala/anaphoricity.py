@@ -6,10 +6,11 @@ import numpy as np
 from scipy.stats import norm
 from sklearn.linear_model import LogisticRegression
 
-from spacy_manaphor.papers.vala.siblings import L2
 from spacy_manaphor.papers.vala.text import ROLES, list_of, role_of, sentence_position
 from spacy_manaphor.text.phrases import governor
 from spacy_manaphor.text.words import Words
+
+from .siblings import L2
 
 FEATURES = (
     "Sentence position = first",

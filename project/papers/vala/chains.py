@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 import numpy as np
 
 from spacy_manaphor.output.chains import merge_chains
-from spacy_manaphor.papers.vala.coreference import PairModel, as_chains
+from spacy_manaphor.papers.markdown import slashed, table
+from spacy_manaphor.papers.vala.coreference import PairModel
 from spacy_manaphor.papers.vala.system import Choice, Resolver, as_record
 from spacy_manaphor.results import storage
 from spacy_manaphor.results.schema import SET_KINDS, Record
@@ -14,7 +15,7 @@ from spacy_manaphor.text.candidates import find_mentions
 
 from . import published
 from .chain_scores import ChainScores, score_chains
-from .markdown import joined, table
+from .linking import as_chains, find_links
 from .novel import Novel, inside
 
 _LINK_THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
@@ -38,7 +39,7 @@ class Portion:
                 key[name].append(i)
         self._key = list(key.values())
         self._stretch = stretch
-        self._links = list(model.links(words, find_mentions(words, stretch)))
+        self._links = list(find_links(model, words, find_mentions(words, stretch)))
 
     def chains(self, threshold: float) -> list[list[int]]:
         """The chains of characters: most of their mentions are animate."""
@@ -77,12 +78,12 @@ class Portion:
         ]
 
 
-def chain_table(
+def chain_tables(
     novel: Novel,
     model: PairModel,
     m_tree: Resolver,
     presets: Mapping[str, Sequence[Record]],
-) -> str:
+) -> dict[str, str]:
     validation = Portion(novel, novel.validation, model)
     linking = max(_LINK_THRESHOLDS, key=lambda t: validation.score(t).mean)
     answers = m_tree.resolve(novel.text, validation.anaphors)
@@ -103,15 +104,18 @@ def chain_table(
     rows = []
     for name, records in added.items():
         scores = test.score(linking, records)
-        theirs = joined(published.COREFERENCE.get(name, ())) or None
-        rows.append([name, theirs, joined(100 * x for x in (*scores, scores.mean))])
+        theirs = slashed(published.COREFERENCE.get(name, ()))
+        rows.append([name, theirs, slashed(100 * x for x in (*scores, scores.mean))])
     header = ["Coreference system", "Published MUC / B³ / CEAF-e / mean", "Ours"]
-    return (
-        f"{table(header, rows)}\n\n"
-        f"M-TREE's threshold is {threshold:.2f}, at which its precision on the "
-        f"validation portion is {precision:.1f} (published: 0.89 and 78.9). "
-        f"It keeps {kept:.0%} of the answers."
-    )
+    settings = [
+        ["Threshold", f"{published.THRESHOLD:.2f}", f"{threshold:.2f}"],
+        ["Precision on the validation portion", published.PRECISION, precision],
+        ["Answers kept, %", None, f"{100 * kept:.0f}"],
+    ]
+    return {
+        "chains": table(header, rows),
+        "threshold": table(["M-TREE", "Published", "Ours"], settings),
+    }
 
 
 def _above(records: Iterable[Record], threshold: float) -> list[Record]:

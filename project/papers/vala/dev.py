@@ -6,6 +6,7 @@ from pathlib import Path
 
 from spacy.language import Language
 
+from spacy_manaphor.papers.markdown import table
 from spacy_manaphor.papers.vala.system import Resolver
 from spacy_manaphor.papers.vala.text import Text
 from spacy_manaphor.pipeline.pipe import System
@@ -15,8 +16,8 @@ from spacy_manaphor.results.schema import SET_KINDS, Record
 from spacy_manaphor.results.words import by_word
 from spacy_manaphor.training.corpus import read_docs
 
+from .figures import f1
 from .gold import read_labelled
-from .markdown import f1, table
 
 
 class DevSet:

@@ -2,12 +2,11 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
 
@@ -20,24 +19,23 @@ from spacy_manaphor.papers.vala.index import (
     make_indexes,
     save_entries,
 )
-from spacy_manaphor.papers.vala.siblings import PairFeatures, SiblingModel
-from spacy_manaphor.papers.vala.text import Text
+from spacy_manaphor.papers.vala.siblings import SiblingModel
 from spacy_manaphor.pipeline.scorers import Counts
 from spacy_manaphor.results.schema import SET_KINDS
 from spacy_manaphor.training.corpus import read_docs
 
 from .anaphoricity import regress
 from .dev import DevSet
-from .gold import Labelled, nearest_mentions, read_chains, read_labelled
-from .markdown import f1
+from .figures import f1
+from .gold import LabelledPassage, read_chains, read_labelled
+from .linking import fit_pairs
 from .mining import mine
 from .novel import Novel, inside
+from .siblings import fit_siblings, passage_windows, text_windows
 
 _CUTS = (0.01, 0.02, 0.04, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5)
 _TRAINING_PASSAGES = 600
 _ANAPHORICITY = "anaphoricity.json"
-
-_Window = tuple[np.ndarray, list[bool]]
 
 
 class Parts:
@@ -87,7 +85,7 @@ class Parts:
         return read_docs(self._train, self._nlp)
 
     @cached_property
-    def _labelled(self) -> list[Labelled]:
+    def _labelled(self) -> list[LabelledPassage]:
         return list(read_labelled(self._docs))
 
     def _fit_pairs(self) -> dict:
@@ -96,13 +94,13 @@ class Parts:
                 f"{self._train} holds no coreference chains. Put LitBank's there, as "
                 "the workflow does with litbank.spacy."
             )
-        return asdict(PairModel.fit(chains))
+        return asdict(fit_pairs(chains))
 
     def _fit_novel(self) -> dict:
         novel = self._novel
         training = inside(novel.benchmark, novel.train)
-        model = SiblingModel.fit(
-            _windows(novel.text, ((i, novel.antecedents(i)) for i in training))
+        model = fit_siblings(
+            text_windows(novel.text, ((i, novel.antecedents(i)) for i in training))
         )
         anaphors = inside(novel.benchmark, novel.validation)
 
@@ -115,10 +113,10 @@ class Parts:
     def _fit_corpus(self) -> dict:
         passages = [passage for passage in self._labelled if passage.sets]
         random.Random(0).shuffle(passages)
-        model = SiblingModel.fit(
+        model = fit_siblings(
             window
             for passage in passages[:_TRAINING_PASSAGES]
-            for window in _windows_of(passage)
+            for window in passage_windows(passage)
         )
         return self._with_best_cut(
             model, lambda system: (dev.count_known(system) for dev in self._dev)
@@ -148,24 +146,3 @@ class Parts:
                 if record["kind"] in (*SET_KINDS, "group")
             ),
         }
-
-
-def _windows_of(passage: Labelled) -> Iterator[_Window]:
-    text = Text(passage.doc)
-    return _windows(
-        text,
-        (
-            (i, nearest_mentions(text.words, record, text.candidates(i)))
-            for i, record in passage.sets.items()
-        ),
-    )
-
-
-def _windows(
-    text: Text, anaphors: Iterable[tuple[int, Sequence[int]]]
-) -> Iterator[_Window]:
-    features = PairFeatures(text)
-    for anaphor, antecedents in anaphors:
-        candidates = text.candidates(anaphor)
-        if sum(chosen := [i in antecedents for i in candidates]) > 1:
-            yield features(candidates), chosen

@@ -12,7 +12,7 @@ from spacy_manaphor.results.words import by_word
 from spacy_manaphor.text.words import Words, read_words
 
 
-class Labelled(NamedTuple):
+class LabelledPassage(NamedTuple):
     doc: Doc
     words: Words
     #: The gold record of each labelled *they* and *them*.
@@ -27,13 +27,13 @@ class Labelled(NamedTuple):
         }
 
 
-def read_labelled(docs: Iterable[Doc]) -> Iterator[Labelled]:
+def read_labelled(docs: Iterable[Doc]) -> Iterator[LabelledPassage]:
     for doc in docs:
         if records := storage.records(doc, "plural_anaphors"):
             words = read_words(doc)
             found = [i for i, lower in enumerate(words.lower) if lower in ANAPHORS]
             if anaphors := by_word(words, found, records):
-                yield Labelled(doc, words, anaphors)
+                yield LabelledPassage(doc, words, anaphors)
 
 
 def read_chains(docs: Iterable[Doc]) -> Iterator[tuple[Words, dict[int, int]]]:

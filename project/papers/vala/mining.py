@@ -1,5 +1,6 @@
 """Mine the external corpus from LitBank's novels."""
 
+import math
 import random
 import re
 from collections.abc import Iterator, Sequence
@@ -8,8 +9,11 @@ from pathlib import Path
 import srsly
 from spacy.language import Language
 
-from spacy_manaphor.papers.vala.index import Entry, make_entries
+from spacy_manaphor.papers.vala.coreference import Markable
+from spacy_manaphor.papers.vala.index import Entry
+from spacy_manaphor.papers.vala.similarity import Fragments
 from spacy_manaphor.papers.vala.text import ANAPHORS, Text
+from spacy_manaphor.papers.vala.trees import phrase_tree
 
 _PRIDE = "1342_"
 _LENGTHS = range(5, 51)
@@ -52,6 +56,16 @@ def mine(nlp: Language, novels: Sequence[Path], size: int) -> list[Entry]:
             f"{len(novels)} novels lack one. Check --upstream, or raise --sentences."
         )
     return entries
+
+
+def make_entries(text: Text) -> Iterator[Entry]:
+    """An entry for the last *they*, and for the last *them*, of each sentence."""
+    words = text.words
+    for i in {(words.sentence[i], words.lower[i]): i for i in text.anaphors}.values():
+        sentence = words.sentence_of(i)
+        tree = phrase_tree(text, sentence)
+        norm = math.sqrt(Fragments([tree]).kernel(tree))
+        yield Entry(tree, norm, Markable.at(words, i).traits, sentence.stop - i - 1)
 
 
 def _sentences(path: Path) -> Iterator[str]:

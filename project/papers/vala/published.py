@@ -1,5 +1,7 @@
 """The figures that the paper prints."""
 
+#: The size of the external corpus.
+TEXTS, SENTENCES = 798, 651_108
 PRONOUNS = {"they": 278, "them": 165, "we": 140, "you": 43, "everybody": 12}
 #: The m-anaphors of Pride and Prejudice, in percent of all *they* and *them*.
 SHARES = {"they": 32.10, "them": 19.05}
@@ -43,3 +45,5 @@ COREFERENCE = {
     "with M-TREE": (43.4, 40.0, 31.9, 38.7),
     "with an oracle": (44.8,),
 }
+#: M-TREE's threshold in table 8, and its precision there on the validation set.
+THRESHOLD, PRECISION = 0.89, 78.9

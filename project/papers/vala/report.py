@@ -1,30 +1,29 @@
-"""Run every experiment, and fill in the page."""
+"""Run every experiment."""
 
 from pathlib import Path
 
 import spacy
 from spacy.language import Language
 
+from spacy_manaphor.papers.markdown import table
 from spacy_manaphor.papers.vala.baselines import METHODS, Baseline
-from spacy_manaphor.papers.vala.index import SHORTLISTS
 from spacy_manaphor.papers.vala.system import Resolver
 from spacy_manaphor.pipeline.pipe import System
 from spacy_manaphor.pipeline.presets import PRESETS, preset_folder
 from spacy_manaphor.training.corpus import cache_encodings
 
 from ...evaluation.pride import Pride
-from . import resolution, statistics
-from .chains import chain_table
+from . import published, resolution, statistics
+from .chains import chain_tables
 from .dev import dev_table, read_dev_sets
 from .fitting import Parts
 from .mining import open_novels
 from .novel import Novel, parsed
-from .page import PAGE
 
 _BASE = "en_core_web_md"
 
 
-def make_report(
+def make_tables(
     *,
     corpus: Path,
     upstream: Path,
@@ -33,7 +32,8 @@ def make_report(
     parse: Path,
     folder: Path,
     sentences: int,
-) -> str:
+) -> dict[str, str]:
+    """Every table of the paper, by the name of its place in the docs."""
     novels = open_novels(upstream, labels)
     pride = Pride(upstream, labels / "pride-benchmark.json")
     nlp = spacy.load(_BASE)
@@ -54,20 +54,30 @@ def make_report(
     answers = {n: s.resolve(novel.text, novel.benchmark) for n, s in systems.items()}
     results = {n: novel.count(records) for n, records in (answers | of_presets).items()}
     best = {name: results[name] for name in ("M-TREE", *presets)}
-    return PAGE.format(
-        novels=len(novels),
-        entries=len(parts.entries),
-        shortlists=SHORTLISTS,
-        cut=parts.siblings["pride"].cut,
-        raw_cut=parts.siblings["corpus"].cut,
-        pronouns=statistics.pronoun_table(novel),
-        sizes=statistics.size_table(novel),
-        distances=statistics.distance_table(novel),
-        anaphoricity=statistics.anaphoricity_table(parts.anaphoricity),
-        systems=resolution.system_table(novel, results),
-        by_size=resolution.size_table(novel, best),
-        dev=dev_table(dev, {**_systems(parts, "corpus"), **presets}),
-        chains=chain_table(novel, parts.coreference, systems["M-TREE"], of_presets),
+    tables = {
+        "setup": _setup(parts, len(novels)),
+        "systems": resolution.system_table(novel, results),
+        "dev": dev_table(dev, {**_systems(parts, "corpus"), **presets}),
+        "pronouns": statistics.pronoun_table(novel),
+        "sizes": statistics.size_table(novel),
+        "distances": statistics.distance_table(novel),
+        "anaphoricity": statistics.anaphoricity_table(parts.anaphoricity),
+        "by-size": resolution.size_table(novel, best),
+        **chain_tables(novel, parts.coreference, systems["M-TREE"], of_presets),
+    }
+    return {f"vala-{name}": text for name, text in tables.items()}
+
+
+def _setup(parts: Parts, novels: int) -> str:
+    cuts = {name: str(model.cut) for name, model in parts.siblings.items()}
+    return table(
+        ["Figure", "Published", "Ours"],
+        [
+            ["Texts of the external corpus", published.TEXTS, novels],
+            ["Its entries", f"{published.SENTENCES:,}", f"{len(parts.entries):,}"],
+            ["Similarity at which clustering stops, the novel", None, cuts["pride"]],
+            ["The same, raw text", None, cuts["corpus"]],
+        ],
     )
 
 

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
+from spacy_manaphor.papers.markdown import slashed, table
 from spacy_manaphor.papers.vala.siblings import PairFeatures, SiblingModel
 from spacy_manaphor.papers.vala.system import Choice, Resolver
 from spacy_manaphor.papers.vala.text import Text
 from spacy_manaphor.pipeline.scorers import Counts
 
 from . import published
-from .markdown import f1, joined, scores, table
+from .figures import f1, scores
 from .novel import Novel, inside
 
 Results = Mapping[str, Mapping[int, Counts]]
@@ -45,8 +46,8 @@ def system_table(novel: Novel, results: Results) -> str:
         (
             [
                 name,
-                joined(published.SYSTEMS.get(name, ())) or None,
-                joined(scores(_total(counts, test))),
+                slashed(published.SYSTEMS.get(name, ())),
+                slashed(scores(_total(counts, test))),
                 _interval([counts[i] for i in test]),
                 f1(_total(counts, novel.benchmark)),
             ]
@@ -65,8 +66,8 @@ def size_table(novel: Novel, results: Results) -> str:
                 [
                     f"{size} ({len(test)}; {len(whole)})",
                     name,
-                    joined(theirs) if name == "M-TREE" else None,
-                    joined(scores(_total(counts, test))) if test else None,
+                    slashed(theirs) if name == "M-TREE" else None,
+                    slashed(scores(_total(counts, test))) if test else None,
                     f1(_total(counts, whole)) if whole else None,
                 ]
             )

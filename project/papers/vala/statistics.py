@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from spacy_manaphor.papers.markdown import table
 from spacy_manaphor.papers.vala.text import ANAPHORS, WINDOW
 
 from . import published
 from .anaphoricity import FEATURES
-from .markdown import table
 from .novel import Novel
 
 

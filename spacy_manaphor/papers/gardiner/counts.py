@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Self
@@ -11,7 +11,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from ...errors import Errors
+from ...errors import check_version
 from ...models.layers import Ints
 
 FORMAT_VERSION = 1
@@ -20,7 +20,9 @@ PAGE_WORDS = 500
 # Like a search engine, the index ignores case and punctuation.
 _WORD = re.compile(r"[^\W_]+")
 _BOUNDARY = ""
-_HOW_TO_BUILD = "Build it with `python -m spacy_manaphor.papers.gardiner`."
+_HOW_TO_BUILD = (
+    "Build it with `python -m project.papers.gardiner` in a checkout of spacy-manaphor."
+)
 
 
 class PhraseIndex:
@@ -50,19 +52,19 @@ class PhraseIndex:
     def from_disk(cls, path: Path) -> Self:
         if not path.is_file():
             raise OSError(f"Can't find the phrase index {path}. {_HOW_TO_BUILD}")
+        no_index = f"{path} is not a phrase index. {_HOW_TO_BUILD}"
         try:
-            with np.load(path) as saved:
-                version = int(saved["version"])
-                if version == FORMAT_VERSION:
-                    vocabulary = saved["vocabulary"].tobytes().decode().split(" ")
-                    return cls(saved["tokens"], vocabulary, saved["sources"].tolist())
+            with np.load(path) as file:
+                saved = dict(file)
+            version = int(saved["version"])
         except (BadZipFile, EOFError, KeyError, TypeError, ValueError) as error:
-            raise ValueError(
-                f"{path} is not a phrase index. {_HOW_TO_BUILD}"
-            ) from error
-        raise ValueError(
-            Errors.NEWER_FORMAT.format(what=path, found=version, known=FORMAT_VERSION)
-        )
+            raise ValueError(no_index) from error
+        check_version(str(path), version, FORMAT_VERSION)
+        try:
+            vocabulary = saved["vocabulary"].tobytes().decode().split(" ")
+            return cls(saved["tokens"], vocabulary, saved["sources"].tolist())
+        except (KeyError, TypeError, ValueError) as error:
+            raise ValueError(no_index) from error
 
     def to_disk(self, path: Path) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -120,13 +122,3 @@ class PhraseIndex:
     @cached_property
     def _by_word(self) -> Ints:
         return np.argsort(self._tokens).astype("int32")
-
-
-def load_index(path: Path) -> PhraseIndex:
-    """The index in this file, shared by the systems that name it."""
-    return _load(path.absolute(), path.stat().st_mtime_ns if path.exists() else 0)
-
-
-@lru_cache(maxsize=1)
-def _load(path: Path, modified: int) -> PhraseIndex:
-    return PhraseIndex.from_disk(path)

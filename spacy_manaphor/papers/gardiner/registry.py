@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from spacy.util import registry
 
-from .counts import PhraseIndex, load_index
+from .counts import PhraseIndex
 from .ranking import SCORES, by_counts
 from .rules import use_by_rules
 from .systems import Classifier, CountSense, Ranker
@@ -38,7 +38,7 @@ def build_count_ranker(
     grammar: Add 1 for a subject, and 1 for a candidate in the anaphor's sentence.
     pronouns: Let personal pronouns be antecedents, though they give no sense.
     """
-    return Ranker(by_counts(load_index(Path(index)), grammar), pronouns)
+    return Ranker(by_counts(PhraseIndex.from_disk(Path(index)), grammar), pronouns)
 
 
 @registry.architectures("spacy_manaphor.GardinerCountSense.v1")
@@ -51,7 +51,10 @@ def build_count_sense(
     """
     if not 0 <= min_share <= 1:
         raise ValueError(f"min_share must be from 0 to 1, but is {min_share!r}.")
-    counts = PhraseIndex.from_texts([]) if index is None else load_index(Path(index))
+    if index is None:
+        counts = PhraseIndex.from_texts([])
+    else:
+        counts = PhraseIndex.from_disk(Path(index))
     searches = {"phrase": counts.phrases, "page": counts.pages}
     return CountSense(_choose("match", match, searches), min_share)
 

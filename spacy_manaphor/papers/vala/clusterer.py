@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 
-from .coreference import Mention, PairModel
+from .coreference import Markable, PairModel
 from .index import Entry, Index
 from .siblings import Cluster, PairFeatures, SiblingModel
 from .system import Choice, Resolver
@@ -52,11 +52,11 @@ class Clusterer(Resolver):
         # sentence it replaces only the words up to the last mention.
         stop = words.sentence_of(last).stop
         end = stop - 1 if stop <= anaphor else last
-        place = Mention.at(words, last).place._replace(
+        place = Markable.at(words, last).place._replace(
             word=end - entry.words_after, governor=-1
         )
         return self.coreference.probability(
-            Mention(entry.pronoun, place), Mention.at(words, anaphor)
+            Markable(entry.pronoun, place), Markable.at(words, anaphor)
         )
 
 

@@ -5,11 +5,13 @@ from typing import Any
 
 import srsly
 
+from ...errors import check_version
+
 FORMAT_VERSION = 1
 INDEX = "index.msgpack"
 COREFERENCE = "coreference.json"
 
-_COMMAND = "`python -m spacy_manaphor.papers.vala`"
+_COMMAND = "`python -m project.papers.vala` in a checkout of spacy-manaphor"
 
 
 def siblings_file(trained_on: str) -> str:
@@ -31,10 +33,12 @@ def load(path: Path) -> dict[str, Any]:
             f"Can't find {path.absolute()}. Build it with {_COMMAND}, or set the "
             "model's `path` to the folder that the command wrote."
         )
-    data = (srsly.read_json if path.suffix == ".json" else srsly.read_msgpack)(path)
-    if not isinstance(data, dict) or data.pop("version", None) != FORMAT_VERSION:
-        raise ValueError(
-            f"{path} is not in format version {FORMAT_VERSION}. "
-            f"Delete it, and build it again with {_COMMAND}."
-        )
+    damaged = f"{path} is damaged. Delete it, and build it again with {_COMMAND}."
+    try:
+        data = (srsly.read_json if path.suffix == ".json" else srsly.read_msgpack)(path)
+    except ValueError as error:
+        raise ValueError(damaged) from error
+    if not isinstance(data, dict):
+        raise ValueError(damaged)
+    check_version(str(path), data.pop("version", None), FORMAT_VERSION)
     return data

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,10 +11,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from . import files
-from .coreference import Mention, Traits
+from .coreference import Traits
 from .similarity import DECAY, Fragments, Subsequences
-from .text import Text
-from .trees import Tree, phrase_tree
+from .trees import Tree
 
 # Shared words say less about a subsequence than productions do about the kernel.
 SHORTLISTS = {"lcs": 200, "tree": 20}
@@ -25,16 +24,6 @@ class Entry(NamedTuple):
     norm: float  # The root of the tree's kernel with itself.
     pronoun: Traits
     words_after: int
-
-
-def make_entries(text: Text) -> Iterator[Entry]:
-    """An entry for the last *they*, and for the last *them*, of each sentence."""
-    words = text.words
-    for i in {(words.sentence[i], words.lower[i]): i for i in text.anaphors}.values():
-        sentence = words.sentence_of(i)
-        tree = phrase_tree(text, sentence)
-        norm = math.sqrt(Fragments([tree]).kernel(tree))
-        yield Entry(tree, norm, Mention.at(words, i).traits, sentence.stop - i - 1)
 
 
 def save_entries(path: Path, entries: Iterable[Entry], **about: int) -> None:

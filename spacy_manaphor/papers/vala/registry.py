@@ -29,8 +29,8 @@ def build_clusterer(
     shortlist: int | None = None,
     spans_key: str | None = None,
 ) -> System:
-    """path: The folder that `python -m spacy_manaphor.papers.vala` builds. A saved
-        pipeline names it, and does not copy it.
+    """path: The folder that `python -m project.papers.vala` builds in a checkout.
+        A saved pipeline names it, and does not copy it.
     similarity: "tree" for M-TREE, or "lcs" for M-LCS.
     trained_on: The sibling model: "corpus" for found mentions, or "pride" for gold
         mentions of characters.

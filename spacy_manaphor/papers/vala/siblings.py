@@ -1,10 +1,10 @@
 """SIM1: may two mentions be antecedents of one anaphor? The features are table 5's."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
@@ -25,7 +25,6 @@ from .text import (
     wording,
 )
 
-L2 = 0.2
 _MAX_WORD_DISTANCE = 30
 _EXCLUDERS = {"except", "excepting", "exclude", "excluding"}
 _QUANTIFIERS = {"all", "any", "both", "each", "every", "few", "many", "most", "no"}
@@ -62,7 +61,7 @@ FEATURES = (
 )
 
 
-class _Mention(NamedTuple):
+class _Description(NamedTuple):
     wording: str
     type: int
     role: int  # An index into ROLES, or -1.
@@ -127,7 +126,7 @@ class PairFeatures:
         return counts
 
 
-def _describe(text: Text, i: int) -> _Mention:
+def _describe(text: Text, i: int) -> _Description:
     words = text.words
     kind, role, sort = type_of(words, i), role_of(words, i), sort_of(words, i)
     animate, children = text.is_animate(i), words.children[i]
@@ -147,7 +146,7 @@ def _describe(text: Text, i: int) -> _Mention:
         *(role == other for other in ROLES),
     )
     first = list_of(words, i)
-    return _Mention(
+    return _Description(
         wording(words, i),
         TYPES.index(kind),
         ROLES.index(role) if role in ROLES else -1,
@@ -172,25 +171,6 @@ class SiblingModel:
     bias: float
     #: Clusters merge while their mean similarity is at least this.
     cut: float = 0.5
-
-    @classmethod
-    def fit(cls, windows: Iterable[tuple[np.ndarray, Sequence[bool]]]) -> Self:
-        """windows: Pair features, and whether each mention is an antecedent."""
-        from sklearn.linear_model import LogisticRegression
-
-        rows, labels = [], []
-        for features, chosen in windows:
-            rows.append(features)
-            labels += [a and b for a, b in combinations(chosen, 2)]
-        if len(set(labels)) < 2:
-            raise ValueError(
-                "The sibling model has nothing to learn from. Give it a corpus in "
-                "which some 'they' or 'them' has two or more members."
-            )
-        model = LogisticRegression(C=1 / L2, solver="newton-cholesky")
-        model.fit(np.concatenate(rows), labels)
-        weights = dict(zip(FEATURES, model.coef_[0].tolist(), strict=True))
-        return cls(weights, float(model.intercept_[0]))
 
     def clusters(self, features: PairFeatures, heads: Sequence[int]) -> list[Cluster]:
         """The clusters of two or more mentions, by average linkage."""

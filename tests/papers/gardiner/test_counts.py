@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from project.papers.gardiner.novels import index_novels
+from spacy_manaphor.papers.gardiner import counts
 from spacy_manaphor.papers.gardiner.counts import PAGE_WORDS, PhraseIndex
 
 
@@ -42,9 +43,18 @@ def test_a_damaged_or_newer_file_is_refused(tmp_path):
     path.write_text("not an index")
     with pytest.raises(ValueError, match="not a phrase index"):
         PhraseIndex.from_disk(path)
+    np.savez(path, version=1)
+    with pytest.raises(ValueError, match="not a phrase index"):
+        PhraseIndex.from_disk(path)
     np.savez(path, version=99)
     with pytest.raises(ValueError, match="format version 99"):
         PhraseIndex.from_disk(path)
+
+
+def test_an_older_file_opens(tmp_path, monkeypatch):
+    PhraseIndex.from_texts([("", "an old chest")]).to_disk(tmp_path / "index.npz")
+    monkeypatch.setattr(counts, "FORMAT_VERSION", counts.FORMAT_VERSION + 1)
+    assert PhraseIndex.from_disk(tmp_path / "index.npz").phrases(["old", "chest"]) == 1
 
 
 def test_the_index_leaves_out_dev_novels_and_the_benchmark(tmp_path):

@@ -1,3 +1,5 @@
+import runpy
+
 import numpy as np
 import pytest
 
@@ -11,7 +13,7 @@ def row(page, name):
 
 
 def test_the_page_has_the_published_figures_beside_ours(built):
-    assert built.page.startswith("## Vala")
+    assert row(built.page, "Texts of the external corpus")[1:] == ["798", "1"]
     # In every scene the members are the last two names.
     assert row(built.page, "RECENT-2")[1:3] == [
         "21.5 / 17.7 / 19.4",
@@ -20,6 +22,19 @@ def test_the_page_has_the_published_figures_beside_ours(built):
     assert row(built.page, "RECENT-4")[2] == "50.0 / 100.0 / 66.7"
     assert row(built.page, "*they*")[1:3] == ["278", "20"]
     assert row(built.page, "Ours, %")[1] == "100.0"
+
+
+def test_the_tables_take_their_places_in_the_docs(built, check_docs):
+    def run(docs):
+        assert built.run("--docs", str(docs)).exit_code == 0
+        return built.page
+
+    check_docs("vala", run)
+
+
+def test_the_package_names_the_command_for_the_comparison():
+    with pytest.raises(SystemExit, match=r"`python -m project\.papers\.vala`"):
+        runpy.run_module("spacy_manaphor.papers.vala", run_name="__main__")
 
 
 def test_an_oracle_improves_the_chains(built):

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from spacy_manaphor.papers.vala.index import make_entries, make_indexes
+from project.papers.vala.mining import make_entries
+from spacy_manaphor.papers.vala.index import make_indexes
 from spacy_manaphor.papers.vala.similarity import Fragments, Subsequences
 from spacy_manaphor.papers.vala.text import Text
 from spacy_manaphor.papers.vala.trees import Tree, phrase_tree

@@ -8,6 +8,7 @@ from spacy.cli import app
 from typer.testing import CliRunner
 
 from spacy_manaphor import from_json, to_json
+from spacy_manaphor.papers.vala import files
 from spacy_manaphor.papers.vala.siblings import FEATURES, PairFeatures
 from spacy_manaphor.papers.vala.text import Text
 
@@ -123,7 +124,25 @@ def test_bad_settings_name_the_fix(built, tmp_path):
         component("ValaClusterer", path=str(built.models), similarity="kernel")
     with pytest.raises(OSError, match="Build it with"):
         component("ValaClusterer", path=str(tmp_path))
-    shutil.copytree(built.models, tmp_path / "newer")
-    (tmp_path / "newer" / "coreference.json").write_text('{"version": 2}')
-    with pytest.raises(ValueError, match="format version 1"):
-        component("ValaClusterer", path=str(tmp_path / "newer"))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("coreference.json", '{"version": 99}', "format version 99"),
+        ("coreference.json", "{}", "coreference.json is damaged"),
+        ("coreference.json", '{"version": 1, "wei', "coreference.json is damaged"),
+        ("index.msgpack", "not an index", "index.msgpack is damaged"),
+    ],
+)
+def test_a_newer_or_damaged_file_is_refused(built, tmp_path, name, content, message):
+    folder = shutil.copytree(built.models, tmp_path / "models")
+    (folder / name).write_text(content)
+    with pytest.raises(ValueError, match=message):
+        component("ValaClusterer", path=str(folder))
+
+
+def test_older_files_open(base, built, monkeypatch):
+    monkeypatch.setattr(files, "FORMAT_VERSION", files.FORMAT_VERSION + 1)
+    pipe = component("ValaClusterer", path=str(built.models))
+    assert members(pipe(base("Emma and David went to town. They ate."))) == "Emma David"

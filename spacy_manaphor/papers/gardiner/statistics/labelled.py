@@ -1,19 +1,20 @@
 """Labelled uses of *one*, and samples of them drawn as the thesis's were."""
 
 import random
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
+from spacy.language import Language
 from spacy.tokens import Doc
 
-from spacy_manaphor.papers.gardiner.tags import Bigram
-from spacy_manaphor.results import storage
-from spacy_manaphor.results.schema import Record
-from spacy_manaphor.results.words import by_word
-from spacy_manaphor.text.anaphors import find_ones
-from spacy_manaphor.text.words import Words, read_words
-
+from ....results import storage
+from ....results.schema import Record
+from ....results.words import by_word
+from ....text.anaphors import find_ones
+from ....text.words import Words, read_words
+from ....training.corpus import read_docs
+from ..tags import Bigram
 from . import published
 
 
@@ -54,9 +55,9 @@ class Labelled:
         self.sampled_anaphors = _linked(next(iter(self.samples.values())))
 
 
-def read_items(docs: Iterable[Doc]) -> list[Item]:
+def read_items(path: Path, nlp: Language) -> list[Item]:
     items = []
-    for doc in docs:
+    for doc in read_docs(path, nlp):
         words = read_words(doc)
         ones = find_ones(words, range(len(words)))
         uses = by_word(words, ones, storage.records(doc, "one_uses"))

@@ -2,20 +2,22 @@
 
 from collections import Counter
 
-from spacy_manaphor.papers.gardiner.tags import (
+from ...markdown import MISSING, percent, share, table
+from ..tags import (
     ANAPHORIC_BIGRAMS,
     Bigram,
     bigram,
     one_class,
 )
-
 from . import published
 from .labelled import Item
-from .markdown import MISSING, paragraph, percent, share, table
 
 
-def frequent_contexts(items: list[Item], source: str) -> list[str]:
-    ones = [item for item in items if item.words.lower[item.one] == "one"]
+def singulars(items: list[Item]) -> list[Item]:
+    return [item for item in items if item.words.lower[item.one] == "one"]
+
+
+def frequent_contexts(ones: list[Item]) -> str:
     tags = Counter(one_class(item.words, item.one) for item in ones)
     rows = [
         [
@@ -39,18 +41,10 @@ def frequent_contexts(items: list[Item], source: str) -> list[str]:
                     _commonest([i for i in ones if i.is_in(context)], context, 2),
                 ]
             )
-    return [
-        paragraph(
-            f"""**Tables B.1 to B.3.** Tags and tag pairs, as % of the {len(ones):,}
-            occurrences of *one* in {source}: the thesis's most frequent pairs, and our
-            top five on each side. CLAWS gives a further 8.6% an ambiguous or reflexive
-            tag, which Penn lacks."""
-        ),
-        table(["Tags", "Published", "Ours", "Our commonest words"], rows),
-    ]
+    return table(["Tags", "Published", "Ours", "Our commonest words"], rows)
 
 
-def likely_sources(uses: list[Item]) -> list[str]:
+def likely_sources(uses: list[Item]) -> str:
     rows = []
     for context, (size, ngram) in published.LIKELY_SOURCES.items():
         found = [item for item in uses if item.is_in(context)]
@@ -62,14 +56,7 @@ def likely_sources(uses: list[Item]) -> list[str]:
                 share(item.use == "anaphoric" for item in found),
             ]
         )
-    return [
-        paragraph(
-            """**Tables B.4 to B.7.** The contexts that the thesis expects to be rich in
-            anaphors, with their sizes and commonest words. † marks the eight of the
-            part-of-speech method. The thesis labels only the one with an adjective."""
-        ),
-        table(["Context", "Published", "Our labels", "% anaphoric"], rows),
-    ]
+    return table(["Context", "Published", "Our labels", "% anaphoric"], rows)
 
 
 def _commonest(items: list[Item], context: Bigram, length: int) -> str:

@@ -3,25 +3,26 @@
 from collections import Counter
 from collections.abc import Mapping
 
-from spacy_manaphor.papers.gardiner.roles import role
-from spacy_manaphor.results.schema import ANTECEDENT_TYPES, RELATIONS
-
+from ....results.schema import ANTECEDENT_TYPES, RELATIONS
+from ...markdown import MISSING, percent, share, slashed, table
+from ..roles import role
 from . import published
 from .labelled import Item, Labelled
-from .markdown import MISSING, paragraph, percent, share, slashed, table
 from .published import ANY
 
 
-def use_statistics(corpus: Labelled) -> list[str]:
-    return [*_test_sets(corpus), *_uses_by_role(corpus)]
-
-
-def anaphor_statistics(corpus: Labelled) -> list[str]:
+def label_tables(corpus: Labelled) -> dict[str, str]:
     sets = (corpus.sampled_anaphors, corpus.anaphors)
-    return [*_distances(*sets), *_role_pairs(*sets), *_types_by_relation(*sets)]
+    return {
+        "samples": _test_sets(corpus),
+        "uses": _uses_by_role(corpus),
+        "distances": _distances(*sets),
+        "roles": _role_pairs(*sets),
+        "types": _types_by_relation(*sets),
+    }
 
 
-def _test_sets(corpus: Labelled) -> list[str]:
+def _test_sets(corpus: Labelled) -> str:
     rows = []
     for context, (size, counts) in published.TEST_SETS.items():
         sample = corpus.samples[context]
@@ -30,19 +31,10 @@ def _test_sets(corpus: Labelled) -> list[str]:
             for use, count in zip(published.USES, counts, strict=True)
         ]
         rows.append([context, slashed([size, len(sample)]), *cells])
-    return [
-        paragraph(
-            """**Tables 3.1 and 3.2.** Uses in the three test sets, in %, as published /
-            ours. Our *samples* are drawn at random from the same contexts, up to the
-            same sizes. The first row is also the thesis's test of the part-of-speech
-            method, where 85.7% of 579 are anaphoric. Undersampling and spaCy's tags
-            fill the second set with anaphors."""
-        ),
-        table(["Set", "Size", *map(str.title, published.USES)], rows),
-    ]
+    return table(["Set", "Size", *map(str.title, published.USES)], rows)
 
 
-def _uses_by_role(corpus: Labelled) -> list[str]:
+def _uses_by_role(corpus: Labelled) -> str:
     ours = [
         Counter((role(item.words, item.one), item.use) for item in items)
         for items in (corpus.sampled_uses, corpus.uses)
@@ -57,17 +49,10 @@ def _uses_by_role(corpus: Labelled) -> list[str]:
         ]
         for function, counts in published.USES_BY_ROLE.items()
     ]
-    return [
-        paragraph(
-            """**Table 3.3.** Uses by grammatical role, as counts in the published sets
-            / our samples / all labels. *Other* is Connexor's post-modifier, and for us
-            any remaining role, such as possessor."""
-        ),
-        table(["Role", *map(str.title, published.USES)], rows),
-    ]
+    return table(["Role", *map(str.title, published.USES)], rows)
 
 
-def _distances(sample: list[Item], everything: list[Item]) -> list[str]:
+def _distances(sample: list[Item], everything: list[Item]) -> str:
     furthest = max(published.DISTANCES)
     theirs = [percent(n, published.ANAPHORS) for n in published.DISTANCES.values()]
     rows = [["Published", published.ANAPHORS, *theirs, "0.0", MISSING]]
@@ -77,18 +62,12 @@ def _distances(sample: list[Item], everything: list[Item]) -> list[str]:
         rows.append(
             [name, f"{len(items):,}", *(percent(found[n], len(items)) for n in steps)]
         )
-    return [
-        paragraph(
-            """**Table 4.1.** Sentences from an anaphor back to its antecedent, in %.
-            The *sample* is the anaphors with an antecedent in the first test set."""
-        ),
-        table(
-            ["", "Anaphors", *map(str, published.DISTANCES), "More", "Follows"], rows
-        ),
-    ]
+    return table(
+        ["", "Anaphors", *map(str, published.DISTANCES), "More", "Follows"], rows
+    )
 
 
-def _role_pairs(sample: list[Item], everything: list[Item]) -> list[str]:
+def _role_pairs(sample: list[Item], everything: list[Item]) -> str:
     def shares(counts: list[Counter[tuple[str, str]]], pair: tuple[str, str]) -> str:
         return slashed(percent(_margin(found, pair), found.total()) for found in counts)
 
@@ -104,17 +83,10 @@ def _role_pairs(sample: list[Item], everything: list[Item]) -> list[str]:
         [*pair, slashed(map(percent, counts, totals)), *(shares(c, pair) for c in ours)]
         for pair, counts in published.ROLE_PAIRS.items()
     ]
-    return [
-        paragraph(
-            """**Tables 4.2 to 4.4.** Roles, as % of the anaphors at any distance / in
-            their antecedent's sentence / one sentence on. The published shares are
-            worked out from the thesis's counts."""
-        ),
-        table(["Antecedent", "Anaphor", "Published", "Sample", "All labels"], rows),
-    ]
+    return table(["Antecedent", "Anaphor", "Published", "Sample", "All labels"], rows)
 
 
-def _types_by_relation(sample: list[Item], everything: list[Item]) -> list[str]:
+def _types_by_relation(sample: list[Item], everything: list[Item]) -> str:
     counts = [Counter(published.TYPE_BY_RELATION)]
     for items in (sample, everything):
         pairs = ((i.link.get("antecedent_type"), i.link.get("relation")) for i in items)
@@ -132,13 +104,7 @@ def _types_by_relation(sample: list[Item], everything: list[Item]) -> list[str]:
         ]
         for kind in (*ANTECEDENT_TYPES, ANY)
     ]
-    return [
-        paragraph(
-            """**Tables 4.7 to 4.9.** Type of antecedent by relation, in %, as published
-            / sample / all labels."""
-        ),
-        table(["Type", *map(str.title, relations)], rows),
-    ]
+    return table(["Type", *map(str.title, relations)], rows)
 
 
 def _distance(item: Item) -> int:
