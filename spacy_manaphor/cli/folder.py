@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import Errors
+from ..errors import check_version
 from ..long.engine import RunError
 from .inputs import Input
 
@@ -187,12 +187,12 @@ def _connect(path: Path) -> sqlite3.Connection:
         db = sqlite3.connect(path, timeout=1)
         db.executescript(_LOCK)
         (found,) = db.execute("PRAGMA user_version").fetchone()
-        if found not in (0, _STATE_VERSION):
-            db.close()
-            raise RunError(
-                Errors.NEWER_FORMAT.format(what=path, found=found, known=_STATE_VERSION)
-            )
+        if found:  # A new database has 0.
+            check_version(str(path), found, _STATE_VERSION)
         db.executescript(_TABLES)
+    except ValueError as error:
+        db.close()
+        raise RunError(str(error)) from None
     except sqlite3.Error as error:
         folder = path.parent.parent
         raise RunError(

@@ -92,14 +92,14 @@ def find_inputs(paths: Sequence[Path], output: Path | None) -> list[Input]:
 
 
 def read_documents(
-    source: Input, input_format: InputFormat, text_field: str
+    source: Input, input_format: InputFormat, text_field: str, encoding: str | None
 ) -> Iterator[Document]:
     try:
         if source.path is None:
             stdin: Any = sys.stdin.buffer
             stream = io.BufferedReader(stdin)
             try:
-                yield from _read(stream, source, input_format, text_field)
+                yield from _read(stream, source, input_format, text_field, encoding)
             finally:
                 stream.detach()
         elif source.size is not None and _is_stdout(source.path):
@@ -109,7 +109,7 @@ def read_documents(
             )
         else:
             with source.path.open("rb") as stream:
-                yield from _read(stream, source, input_format, text_field)
+                yield from _read(stream, source, input_format, text_field, encoding)
     except OSError as error:
         problem = f"Can't read {source.name}: {error.strerror or error}."
         yield Document(source.name, problem=problem)
@@ -160,33 +160,40 @@ def _is_stdout(path: Path) -> bool:
 
 
 def _read(
-    stream: io.BufferedReader, source: Input, input_format: InputFormat, text_field: str
+    stream: io.BufferedReader,
+    source: Input,
+    input_format: InputFormat,
+    text_field: str,
+    encoding: str | None,
 ) -> Iterator[Document]:
-    name, head = source.name, peek_text(stream, source.name)
+    name, head = source.name, peek_text(stream, encoding)
     if input_format is InputFormat.AUTO:
         suffix = source.relative.suffix.lower()
         is_jsonl = suffix in _JSONL_SUFFIXES or bool(_OPENS_RECORD.match(head))
     else:
         is_jsonl = input_format is InputFormat.JSONL
     if not is_jsonl:
-        yield _read_text(stream, source)
+        yield _read_text(stream, source, encoding)
     elif _OPENS_ONE_VALUE.match(head):
         raise ValueError(
             f"{name} holds one JSON value, not a record on each line. Convert it to "
             "JSONL, for example with `jq -c '.[]'` for a list."
         )
     else:
-        for number, line in decode_lines(stream, name):
+        for number, line in enumerate(decode_lines(stream, name, encoding), 1):
             if line.strip():
                 yield _read_record(line, f"{name}:{number}", text_field)
 
 
-def _read_text(stream: io.BufferedReader, source: Input) -> Document:
+def _read_text(
+    stream: io.BufferedReader, source: Input, encoding: str | None
+) -> Document:
     if (source.size or 0) <= _MAX_BYTES:
         data = stream.read(_MAX_BYTES + 1)
-        text = decode(data, source.name)
-        if len(data) <= _MAX_BYTES and len(text) <= MAX_CHARACTERS:
-            return Document(source.name, text, size=len(data))
+        if len(data) <= _MAX_BYTES:
+            text = decode(data, source.name, encoding)
+            if len(text) <= MAX_CHARACTERS:
+                return Document(source.name, text, size=len(data))
     raise ValueError(f"{source.name} {TOO_LONG}")
 
 

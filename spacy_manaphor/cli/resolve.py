@@ -17,8 +17,9 @@ from ..pipeline.presets import DEFAULT_PRESET, PRESETS, preset_folder
 from .folder import OutputFolder
 from .formats import Format, Writer
 from .inputs import InputFormat, find_inputs
+from .options import Encoding
 from .reporting import Reporter, say
-from .run import Run
+from .run import Conversion
 
 _SOME_FAILED, _STOPPED, _INTERRUPTED, _PIPE_CLOSED = 1, 2, 130, 141
 
@@ -87,6 +88,7 @@ def resolve(
     text_field: Annotated[
         str, typer.Option(help="For JSONL: the field that holds the text.")
     ] = "text",
+    encoding: Encoding = None,
     workers: Annotated[
         int, typer.Option(min=1, help="Processes, each with a pipeline of its own.")
     ] = 1,
@@ -114,14 +116,16 @@ def resolve(
     has_room = sys.stderr.isatty() and (output is not None or not sys.stdout.isatty())
     is_typed = sys.stdin and sys.stdin.isatty() and any(not i.path for i in inputs)
     reporter = Reporter(inputs, has_room and not (quiet or is_typed))
-    run = Run(inputs, input_format, settings, workers, writer, reporter)
+    run = Conversion(
+        inputs, input_format, encoding, settings, workers, writer, reporter
+    )
     status = _carry_out(run, output)
     if output is not None and not (quiet or status):
         say(reporter.summary())
     raise typer.Exit(status or (_SOME_FAILED if reporter.problems else 0))
 
 
-def _carry_out(run: Run, output: Path | None) -> int:
+def _carry_out(run: Conversion, output: Path | None) -> int:
     """The exit status if the run was cut short, else 0."""
     try:
         with run.reporter:
@@ -131,7 +135,7 @@ def _carry_out(run: Run, output: Path | None) -> int:
                 sys.stdout.flush()
             else:
                 recipe = version("spacy-manaphor"), run.settings, run.writer
-                settings = repr((*recipe, run.input_format))
+                settings = repr((*recipe, run.input_format)) + (run.encoding or "")
                 with closing(OutputFolder(output, settings, run.inputs)) as folder:
                     run.to_folder(folder)
     except KeyboardInterrupt:

@@ -19,9 +19,10 @@ _Resolved = tuple[Document, Iterable[Piece]]
 
 
 @dataclass
-class Run:
+class Conversion:
     inputs: Sequence[Input]
     input_format: InputFormat
+    encoding: str | None
     settings: Settings
     workers: int
     writer: Writer
@@ -64,7 +65,9 @@ class Run:
                     self._write_file(folder, job, resolved, out)
 
     def _read(self, source: Input) -> Iterator[Document]:
-        return read_documents(source, self.input_format, self.writer.text_field)
+        return read_documents(
+            source, self.input_format, self.writer.text_field, self.encoding
+        )
 
     def _plan(self, folder: OutputFolder) -> Iterator[tuple[Job, Iterator[Document]]]:
         for source in self.inputs:

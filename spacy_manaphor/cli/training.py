@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..pipeline.presets import COMPONENTS, DEFAULT_PRESET, PRESETS
+from .options import Encoding
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -30,11 +31,14 @@ _Upstream = Annotated[
 
 
 def validate(
-    paths: _Inputs, base: _Base = _DEFAULT_BASE, upstream: _Upstream = None
+    paths: _Inputs,
+    base: _Base = _DEFAULT_BASE,
+    upstream: _Upstream = None,
+    encoding: Encoding = None,
 ) -> None:
     """Check gold data: bad records, and labels that a model can't learn."""
     with _plain_errors():
-        _, report, errors = _read(paths, base, upstream)
+        _, report, errors = _read(paths, base, upstream, encoding)
         for finding in report.findings:
             typer.echo(finding)
         _summarize(report)
@@ -46,6 +50,7 @@ def convert(
     output: Annotated[Path, typer.Argument(help="The .spacy file to write.")],
     base: _Base = _DEFAULT_BASE,
     upstream: _Upstream = None,
+    encoding: Encoding = None,
 ) -> None:
     """Parse gold data, and save it for `spacy train` and `spacy evaluate`."""
     from ..training.convert import save
@@ -58,7 +63,9 @@ def convert(
             )
         if output.resolve() in map(Path.resolve, paths):
             raise ValueError(f"{output} is an input. Write to another file.")
-        docs, report, errors = _read(paths, base, upstream, stop_on_errors=True)
+        docs, report, errors = _read(
+            paths, base, upstream, encoding, stop_on_errors=True
+        )
         _refuse_bad_data(report, errors)
         _summarize(report)
         if report.findings:
@@ -141,14 +148,18 @@ def init_config(
 
 
 def _read(
-    paths: list[Path], base: str, upstream: Path | None, stop_on_errors: bool = False
+    paths: list[Path],
+    base: str,
+    upstream: Path | None,
+    encoding: str | None,
+    stop_on_errors: bool = False,
 ) -> tuple[list["Doc"], "Report", list[str]]:
     from ..training.convert import load_base, parse
     from ..training.reading import read_passages
     from ..training.validation import Report
 
     nlp = load_base(base)
-    passages, errors = read_passages(paths, upstream, nlp.max_length)
+    passages, errors = read_passages(paths, upstream, nlp.max_length, encoding)
     docs, report = [], Report()
     if not (errors and stop_on_errors):
         for passage, doc in zip(passages, parse(nlp, passages), strict=True):

@@ -1,115 +1,117 @@
 """Read text files as people save them: in UTF-8, UTF-16 or Windows-1252."""
 
-import codecs
 import io
+import json
+import math
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
-_HEAD_BYTES = 4096
-# UTF-32's marks come first, since one of them begins like UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
-_SIGNATURES = {
-    b"%PDF-": "a PDF file",
-    b"PK\x03\x04": "a zip archive, such as a Word or EPUB file",
-    b"\xd0\xcf\x11\xe0": "an old Office file",
-    b"\x1f\x8b": "a gzip archive",
-    b"{\\rtf": "an RTF file",
-}
-_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_STRAY_BYTE = re.compile("[\udc80-\udcff]")
-_NOT_ASCII = re.compile("[^\x00-\x7f]")
-# Mac Roman's curly apostrophe, which Windows-1252 would read as a capital letter.
-_MAC_APOSTROPHE = re.compile("[a-z]\udcd5[a-z]")
-# Like Windows itself, read the five unassigned bytes as control characters.
-_WINDOWS_1252 = {
-    0xDC00 + byte: bytes([byte]).decode("cp1252", "ignore") or chr(byte)
-    for byte in range(0x80, 0x100)
-}
+from charset_normalizer import from_bytes
+
+_HEAD = 4096
+_SIGNATURES = (
+    (b"%PDF-", "a PDF file"),
+    (b"PK\x03\x04", "a zip archive, such as a Word, Excel or EPUB file"),
+    (b"\xd0\xcf\x11\xe0", "an old Word or Excel file"),
+    (b"\x1f\x8b", "a gzip archive"),
+    (b"{\\rtf", "an RTF file"),
+)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
-def read_text(path: str | Path) -> str:
-    """The file's text, without a byte-order mark and with its newlines as they are.
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """The text, without a byte-order mark and with its newlines as they are.
 
     Raises a ValueError that names the file if it holds no text that we can read.
     """
-    return decode(Path(path).read_bytes(), str(path))
+    if encoding:
+        return "".join(
+            decode_lines(io.BufferedReader(io.BytesIO(data)), name, encoding)
+        )
+    text = _decode(data)
+    _check_is_text(data, text, name)
+    return text or ""
 
 
-def read_lines(path: str | Path) -> Iterator[tuple[int, str]]:
-    """Each line's number, from 1, and its text with its newline. Memory stays flat."""
+def read_lines(path: str | Path, encoding: str | None = None) -> Iterator[str]:
     with Path(path).open("rb") as stream:
-        yield from decode_lines(stream, str(path))
+        yield from decode_lines(stream, str(path), encoding)
 
 
-def decode(data: bytes, name: str) -> str:
-    wide = _find_wide_encoding(data[:_HEAD_BYTES], name)
-    text = data.decode(wide, "replace") if wide else _decode_narrow(data)
-    return text.removeprefix("\ufeff")
-
-
-def peek_text(stream: io.BufferedReader, name: str) -> str:
-    """The start of the stream's text, which is left to be read again."""
-    return decode(stream.peek(_HEAD_BYTES)[:_HEAD_BYTES], name)
-
-
-def decode_lines(stream: io.BufferedReader, name: str) -> Iterator[tuple[int, str]]:
-    wide = _find_wide_encoding(stream.peek(_HEAD_BYTES)[:_HEAD_BYTES], name)
-    # Latin-1 passes bytes through, so that each line is decoded by itself.
-    lines = io.TextIOWrapper(stream, wide or "latin-1", "replace", newline="")
+def decode_lines(
+    stream: io.BufferedReader, name: str, encoding: str | None = None
+) -> Iterator[str]:
+    """The lines of a file of records, with their newlines. Memory stays flat."""
+    _check_is_text(stream.peek(), peek_text(stream, encoding), name, encoding)
+    known = encoding or _utf(stream)
+    # Windows-1252 may first show in the last line, so Latin-1 passes the bytes through.
+    by_line = not encoding and known.startswith("utf-8")
+    lines = io.TextIOWrapper(stream, "latin-1" if by_line else known, newline="")
     try:
         for number, line in enumerate(lines, 1):
-            text = line if wide else _decode_narrow(line.encode("latin-1"))
+            if (text := _decode(line.encode("latin-1")) if by_line else line) is None:
+                raise _unreadable(f"{name}, from line {number},", None)
             # Files that were joined end to end have a mark at each seam.
-            yield number, text.removeprefix("\ufeff")
+            yield text.removeprefix("\ufeff")
+    except UnicodeError:
+        raise _unreadable(name, encoding) from None
     finally:
         if not lines.closed:
             lines.detach()
 
 
-def _find_wide_encoding(head: bytes, name: str) -> str | None:
-    """The encoding if it is UTF-16 or UTF-32, None if it takes single bytes."""
-    for mark, encoding in _MARKS.items():
-        if head.startswith(mark):
-            return encoding
-    for signature, what in _SIGNATURES.items():
-        if head.startswith(signature):
+def peek_text(stream: io.BufferedReader, encoding: str | None = None) -> str:
+    """Enough of the start to tell what form the file has. It is left to be read."""
+    head = stream.peek()[:_HEAD].decode(encoding or _utf(stream), "replace")
+    return head.removeprefix("\ufeff")
+
+
+def _utf(stream: io.BufferedReader) -> str:
+    return json.detect_encoding(stream.peek())
+
+
+def _decode(data: bytes) -> str | None:
+    # Offered for any bytes, unmarked UTF-16 would win for short texts such as "It’s".
+    unmarked = [
+        encoding
+        for encoding, high in (("utf_16_le", 1), ("utf_16_be", 0))
+        if 4 * data[high:_HEAD:2].count(0) > len(data[:_HEAD])
+    ]
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_16", "utf_32", *(unmarked or ["utf_8", "cp1252"])],
+        # Take the first that fits: emoji and colour codes would count as a mess.
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    return None if match is None else str(match)
+
+
+def _check_is_text(
+    data: bytes, text: str | None, name: str, encoding: str | None = None
+) -> None:
+    for signature, what in _SIGNATURES:
+        if data.startswith(signature):
             raise ValueError(
-                f"{name} is {what}, not plain text. Extract its text first."
+                f"{name} is {what}, not plain text. Save what it holds as text or CSV."
             )
-    for encoding, low, high in (("utf-16-le", 0, 1), ("utf-16-be", 1, 0)):
-        # English in UTF-16 is mostly ASCII characters with a zero byte beside each.
-        if 4 * head[high::2].count(0) > len(head) and not _is_binary(head[low::2]):
-            return encoding
-    if _is_binary(head):
-        raise ValueError(
-            f"{name} is a binary file, not text. Extract its text, or leave it out."
+    head = (text or "")[:_HEAD]
+    # A few stray control characters don't make a text binary.
+    allowed = min(3 + len(head) // 20, len(head) // 4)
+    if text is None or len(_CONTROL.findall(head)) > allowed:
+        raise _unreadable(name, encoding)
+
+
+def _unreadable(name: str, encoding: str | None) -> ValueError:
+    if encoding:
+        return ValueError(
+            f"{name} is not text in {encoding}. Give its own --encoding, or leave the "
+            "option out for UTF-8, UTF-16 and Windows-1252."
         )
-    escaped = head.decode("utf-8", "surrogateescape")
-    stray = len(_STRAY_BYTE.findall(escaped))
-    if stray > max(8, len(head) // 4) or _MAC_APOSTROPHE.search(escaped):
-        raise ValueError(
-            f"{name} is not in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8."
-        )
-    return None
-
-
-def _is_binary(head: bytes) -> bool:
-    """A few stray control characters don't make a text binary."""
-    return len(_CONTROL.findall(head)) > min(3 + len(head) // 20, len(head) // 4)
-
-
-def _decode_narrow(data: bytes) -> str:
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        text = data.decode("utf-8", "surrogateescape")
-    # A few stray bytes must not garble the rest of a text that is otherwise UTF-8.
-    if 2 * len(_STRAY_BYTE.findall(text)) > len(_NOT_ASCII.findall(text)):
-        text = data.removeprefix(codecs.BOM_UTF8).decode("ascii", "surrogateescape")
-    return text.translate(_WINDOWS_1252)
+    return ValueError(
+        f"{name} is a binary file, or text that is not in UTF-8, UTF-16 or "
+        "Windows-1252. Extract its text, or name its encoding with --encoding."
+    )

@@ -12,13 +12,13 @@ _NOUNS = ("NOUN", "PROPN")
 _NOMINALS = (*_NOUNS, "PRON", "NUM")
 
 
-def read_conllu(path: str | Path) -> Iterator[Record]:
+def read_conllu(path: str | Path, encoding: str | None = None) -> Iterator[Record]:
     """A record for each document, in the format of `to_json` and with its `id`.
 
     A word whose answer the file does not settle gets no label. Raises a ValueError
     that names the sentence if the file is malformed.
     """
-    for document in read_documents(Path(path)):
+    for document in read_documents(Path(path), encoding):
         labels = _ExportLabels(document) if document.is_ours else _ChainLabels(document)
         yield {
             "version": FORMAT_VERSION,

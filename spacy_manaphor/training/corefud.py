@@ -1,5 +1,6 @@
 """Parse a CoNLL-U file with CorefUD's attributes into words and mentions."""
 
+import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from conllu.exceptions import ParseException
 
 from ..output.spacing import unescape_spaces
 from ..results.schema import check_version
+from ..text.files import decode
 
 _BRACKET = re.compile(r"\([^()]+\)?|[^()]+\)")
 _PART = re.compile(r"\[(\d+)/\d+\]$")
@@ -165,9 +167,9 @@ class Document:
         self.mentions.append(Mention(entity, first, last, head, is_predicate))
 
 
-def read_documents(path: Path) -> Iterator[Document]:
+def read_documents(path: Path, encoding: str | None = None) -> Iterator[Document]:
     document, fields, done = None, _DEFAULT_FIELDS, 0
-    with path.open(encoding="utf-8-sig") as lines:
+    with io.StringIO(decode(path.read_bytes(), str(path), encoding), None) as lines:
         try:
             for sentence in conllu.parse_incr(lines, field_parsers=_field_parsers()):
                 comments = sentence.metadata
@@ -179,8 +181,6 @@ def read_documents(path: Path) -> Iterator[Document]:
                     document = Document(name, fields, _is_ours(comments))
                 document.add(sentence)
                 done += 1
-        except UnicodeDecodeError:
-            raise ValueError(f"{path} is not UTF-8. Save it as UTF-8.") from None
         except (ParseException, ValueError) as error:
             raise ValueError(
                 f"{path}, sentence {done + 1}: can't read it as CoNLL-U: {error}"

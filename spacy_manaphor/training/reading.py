@@ -30,11 +30,14 @@ class BadRecord(NamedTuple):
 
 
 def read_passages(
-    paths: Iterable[Path], upstream: Path | None = None, max_length: int = 1_000_000
+    paths: Iterable[Path],
+    upstream: Path | None = None,
+    max_length: int = 1_000_000,
+    encoding: str | None = None,
 ) -> tuple[list[Passage], list[str]]:
     """The good records of these files and folders, and a message for each bad one."""
     passages, errors = [], []
-    for where, record in _read_paths(paths):
+    for where, record in _read_paths(paths, encoding):
         if isinstance(record, BadRecord):
             errors.append(record.message)
             continue
@@ -53,14 +56,16 @@ def read_passages(
     return passages, errors
 
 
-def _read_paths(paths: Iterable[Path]) -> Iterator[tuple[str, Any]]:
+def _read_paths(
+    paths: Iterable[Path], encoding: str | None
+) -> Iterator[tuple[str, Any]]:
     for path in paths:
         files = _files_in(path) if path.is_dir() else [path]
         if not files:
             yield "", BadRecord(f"{path}: the folder has no .jsonl or .conllu files.")
         for file in files:
             try:
-                yield from _read_file(file)
+                yield from _read_file(file, encoding)
             except OSError as error:
                 yield "", BadRecord(f"{file}: can't read it: {error.strerror}.")
             except ValueError as error:
@@ -78,21 +83,21 @@ def _files_in(folder: Path) -> list[Path]:
     )
 
 
-def _read_file(path: Path) -> Iterator[tuple[str, Any]]:
+def _read_file(path: Path, encoding: str | None) -> Iterator[tuple[str, Any]]:
     suffix = path.suffix.lower()
     if suffix == ".conllu":
-        records: Iterable[Any] = read_conllu(path)
+        records: Iterable[Any] = read_conllu(path, encoding)
     elif suffix == ".spacy":
         records = map(to_json, DocBin().from_disk(path).get_docs(Vocab()))
     else:
-        yield from _read_jsonl(path)
+        yield from _read_jsonl(path, encoding)
         return
     for number, record in enumerate(records, 1):
         yield f"{path}, document {record.get('id') or number}", record
 
 
-def _read_jsonl(path: Path) -> Iterator[tuple[str, Any]]:
-    lines = ((number, line.strip()) for number, line in read_lines(path))
+def _read_jsonl(path: Path, encoding: str | None) -> Iterator[tuple[str, Any]]:
+    lines = enumerate(map(str.strip, read_lines(path, encoding)), 1)
     for count, (number, line) in enumerate(item for item in lines if item[1]):
         where = f"{path}:{number}"
         if count == 0 and (line == "{" or line.startswith("[")):
