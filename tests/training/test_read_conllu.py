@@ -136,7 +136,7 @@ def test_corrected_links_overrule_the_kind_in_our_export(read):
         (sentence("A X 7 root _"), "HEAD"),
         (sentence("A X 0 root SplitAnte=1"), "SplitAnte=e1<e2"),
         ("# manaphor_version = 2\n" + sentence(SHE), "Upgrade"),
-        ("é", "not UTF-8"),
+        ("\x81", "not in UTF-8"),
     ],
 )
 def test_bad_files(path, content, message):
