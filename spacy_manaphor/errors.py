@@ -31,21 +31,30 @@ class Errors:
     )
     NO_HUB = (
         "Can't download the encoder {name!r} from huggingface.co ({cause}), and it is "
-        "not in the local cache. Connect once to fetch it; or copy the model to a "
-        "folder and pass encoder='FOLDER' (--encoder FOLDER); or use preset='fast' "
+        "not whole in the local cache. Connect once to fetch it; or copy the model to "
+        "a folder and pass encoder='FOLDER' (--encoder FOLDER); or use preset='fast' "
         "(--preset fast), which needs no download."
+    )
+    NO_DISK = (
+        "Can't store the encoder {name!r} in {folder}: {cause}. It needs 500 MB. Make "
+        "room there, or set HF_HOME to another folder."
     )
     NO_TORCH = (
         "The transformer encoder needs {missing!r}, which is not installed. Run `pip "
         "install spacy-transformers`, or use preset='fast' (--preset fast)."
     )
     ENCODER_FOLDER = (
-        "Can't load an encoder from '{folder}'. Give a folder that holds the files of "
-        "{name!r}: config.json, model.safetensors and its tokenizer's files."
+        "Can't load an encoder from '{folder}'. Give a folder that holds its "
+        "config.json, its model.safetensors and its tokenizer's files."
+    )
+    ENCODER_FILE = (
+        "Can't load the encoder: {path} {fault}. Copy it again from {name!r}, which "
+        "needs config.json, model.safetensors and its tokenizer's files. If the folder "
+        "is in Hugging Face's cache, delete it and connect to download it again."
     )
     WRONG_ENCODER = (
-        "The model in '{folder}' is not the one that these weights were trained on "
-        "(its fingerprint is {found}, not {expected}). Give a copy of {name!r}."
+        "The {part} in '{folder}' is not the one that these weights were trained on "
+        "(the fingerprint is {found}, not {expected}). Give a copy of {name!r}."
     )
     UNFIT_ENCODER = (
         "Can't use the model in '{folder}': {why}. Give a masked language model with "
@@ -64,6 +73,20 @@ class Errors:
         "{what} is damaged: its format version is {found!r:.40}, not a whole number "
         "from 1. Restore it from a copy, or make it again."
     )
+    SAVED_FILE = (
+        "Can't load {name}: {path} {fault}. Restore it from a copy, or save the "
+        "pipeline again. If it is in the package, install spacy-manaphor again."
+    )
+    PRESET_OVERRIDDEN = (
+        "{name} was saved with its own weights, so preset={preset!r} can't replace "
+        "them. Leave `preset` out of the overrides, or load with exclude=[{name!r}] "
+        "and then add the component with that preset."
+    )
+    BAD_WORD = (
+        "The finder or suggester {name} gave {i!r:.40}, which is not in {stretch}. It "
+        "takes (words, stretch), and must return indices of words in that stretch."
+    )
+    BAD_LABELS = "{setting} must be {known} in some order, but is {labels!r}."
     NO_GOLD = (
         "The training data has no gold for {name} (network {network!r}). Check it with "
         "`manaphor validate`, and convert it with `manaphor convert`, since a plain "

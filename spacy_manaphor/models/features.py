@@ -9,14 +9,17 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.util import registry
 
+from ..errors import check_version
 from ..text import forms
-from ..text.lexicon import attribute, noun_class
+from ..text.lexicon import LEXICON_VERSION, attribute, noun_class
 from ..text.phrases import determiner, first_conjunct, governor
 from ..text.traits import NAMES, Sort, name_start, sort_of
 from ..text.words import Words
 
 Ints = NDArray[np.int64]
 
+#: Saved models keep theirs, so a changed feature needs a new one.
+_VERSION = 1
 _ROLES = {"nsubj": 1, "nsubjpass": 1, "dobj": 2, "dative": 2, "pobj": 3, "poss": 4}
 _ROLES |= {"attr": 5, "appos": 6, "compound": 7, "npadvmod": 8, "ROOT": 9, "amod": 10}
 _NO_PERSON = int(Sort.ONE)
@@ -114,7 +117,12 @@ Featurizer = Callable[[Words, Sequence[int]], Table]
 
 
 @registry.misc("spacy_manaphor.ParseFeatures.v1")
-def make_parse_features() -> Featurizer:
+def make_parse_features(version: int = 1, lexicon: int = 1) -> Featurizer:
+    """version: Of the features here and in one/clues.py.
+    lexicon: The version of the word classes that they look words up in.
+    """
+    check_version("The model's set of features", version, _VERSION)
+    check_version("The model's lexicon", lexicon, LEXICON_VERSION)
     return Table
 
 

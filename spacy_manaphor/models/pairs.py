@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from thinc.api import Model
 
-from .encoders.base import Evidence
+from .encoders.base import Encoding
 from .features import Table
 from .layers import (
     Backprop,
@@ -25,25 +25,25 @@ from .windows import Window
 
 
 class Nodes(NamedTuple):
-    states: NDArray[np.float16]
-    ids: Ints
+    states: NDArray[np.float16]  # (n_nodes, width)
+    ids: Ints  # (n_nodes, n_features)
 
 
 class Pairs(NamedTuple):
-    left: Ints
-    right: Ints
-    links: NDArray[np.uint8]
-    ids: Ints
+    left: Ints  # (n_pairs,)
+    right: Ints  # (n_pairs,)
+    links: NDArray[np.uint8]  # (n_pairs, n_channels)
+    ids: Ints  # (n_pairs, n_features)
 
 
 class View:
     """Some of a window's points, numbered as in the table, as input to a network."""
 
-    def __init__(self, window: Window, evidence: Evidence, table: Table) -> None:
+    def __init__(self, window: Window, encoding: Encoding, table: Table) -> None:
         rows = np.searchsorted(window.points, table.at)
         self.table = table
-        self.nodes = Nodes(evidence.states[rows], table.ids)
-        self._links = evidence.links[rows[:, None], rows]
+        self.nodes = Nodes(encoding.states[rows], table.ids)
+        self._links = encoding.links[rows[:, None], rows]
 
     def pairs(self, left: Any, right: Any) -> Pairs:
         left, right = np.asarray(left, "int64"), np.asarray(right, "int64")
@@ -51,7 +51,7 @@ class View:
         return Pairs(left, right, links, self.table.pair_ids(left, right))
 
 
-def join_nodes(batch: Sequence[Nodes]) -> Nodes:
+def collate_nodes(batch: Sequence[Nodes]) -> Nodes:
     return Nodes(*map(np.concatenate, zip(*batch, strict=True)))
 
 
@@ -59,7 +59,7 @@ def node_starts(batch: Sequence[Nodes]) -> Ints:
     return np.cumsum([0, *(len(nodes.ids) for nodes in batch[:-1])])
 
 
-def join_pairs(batch: Sequence[Pairs], starts: Ints) -> Pairs:
+def collate_pairs(batch: Sequence[Pairs], starts: Ints) -> Pairs:
     """One batch of pairs, given where the nodes of each item start."""
     shift = np.repeat(starts, [len(pairs.left) for pairs in batch])
     left, right, links, ids = map(np.concatenate, zip(*batch, strict=True))
@@ -154,7 +154,7 @@ def _encode_pairs(
 
 
 def PairScorer(name: str, nO: int, width: int, rows: int) -> Model:
-    """Questions with `nodes`, `pairs` and `runs` -> `nO` scores for each run.
+    """Inputs with `nodes`, `pairs` and `runs` -> `nO` scores for each run.
 
     `runs` are the lengths of consecutive pairs that are pooled into one answer.
     """
@@ -171,21 +171,21 @@ def PairScorer(name: str, nO: int, width: int, rows: int) -> Model:
 
 
 def _init_scorer(model: Model, X: Any = None, Y: Any = None) -> None:
-    nodes = [question.nodes for question in X]
-    model.layers[0].initialize(X=join_nodes(nodes))
+    nodes = [inputs.nodes for inputs in X]
+    model.layers[0].initialize(X=collate_nodes(nodes))
     model.layers[1].initialize(
-        X=join_pairs([question.pairs for question in X], node_starts(nodes))
+        X=collate_pairs([inputs.pairs for inputs in X], node_starts(nodes))
     )
     model.layers[2].initialize()
 
 
 def _score_pairs(
-    model: Model, questions: Sequence[Any], is_train: bool
+    model: Model, batch: Sequence[Any], is_train: bool
 ) -> tuple[list[Floats], Backprop]:
-    nodes = [question.nodes for question in questions]
-    pairs = join_pairs([question.pairs for question in questions], node_starts(nodes))
-    runs = np.concatenate([question.runs for question in questions])
-    vectors, bp_nodes = model.layers[0](join_nodes(nodes), is_train)
+    nodes = [inputs.nodes for inputs in batch]
+    pairs = collate_pairs([inputs.pairs for inputs in batch], node_starts(nodes))
+    runs = np.concatenate([inputs.runs for inputs in batch])
+    vectors, bp_nodes = model.layers[0](collate_nodes(nodes), is_train)
     hidden, bp_pairs = model.layers[1]((vectors, pairs), is_train)
     pooled, bp_pool = max_rows(model, hidden, runs)
     scores, bp_scores = model.layers[2](pooled, is_train)
@@ -193,4 +193,4 @@ def _score_pairs(
     def backprop(d_scores: list[Floats]) -> None:
         bp_nodes(bp_pairs(bp_pool(bp_scores(np.concatenate(d_scores)))))
 
-    return split_rows(scores, [len(question.runs) for question in questions]), backprop
+    return split_rows(scores, [len(inputs.runs) for inputs in batch]), backprop

@@ -1,31 +1,23 @@
 """The stretches of text around anaphors that an encoder reads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from numbers import Integral
 
+from spacy.util import registry
+
+from ..errors import Errors
 from ..text.anaphors import find_ones, find_plurals
-from ..text.candidates import is_nominal
+from ..text.candidates import Suggester, is_nominal
 from ..text.words import Words
 
-ONE_LOOK_BACK = 120
-PLURAL_LOOK_BACK = 170
-MAX_WORDS = 450
-_MIN_AHEAD, _MAX_AHEAD, _SENTENCE_SLACK = 12, 40, 30
 _MODIFIER_DEPS = {"amod", "compound", "nmod", "poss", "relcl", "acl", "nummod"}
-
-
-class _Blank(str):
-    pass
-
-
-#: Stands among a text's words for one that the encoder is to guess.
-BLANK = _Blank("\0")
 
 
 @dataclass(eq=False)
 class Window:
-    """Words that are encoded together, and the anaphors answered from them.
+    """Words that are encoded together, and the anaphors resolved from them.
 
     Windows may overlap, but each anaphor belongs to just one.
     """
@@ -34,14 +26,17 @@ class Window:
     stretch: range
     ones: list[int] = field(default_factory=list)
     plurals: list[int] = field(default_factory=list)
+    #: A model's own finder and suggester, whose words must be encoded too.
+    suggesters: Sequence[Suggester] = ()
 
     @cached_property
     def points(self) -> list[int]:
-        """The words that a model may ask the encoder about."""
+        """The words that get an encoding."""
         words, stretch = self.words, self.stretch
         points = {i for i in stretch if is_nominal(words, i)}
-        points.update(self.ones, self.plurals)
-        points.update(find_plurals(words, stretch))
+        points.update(self.ones, self.plurals, find_plurals(words, stretch))
+        for suggester in self.suggesters:
+            points.update(suggest(suggester, words, stretch))
         if self.ones:
             points.update(
                 i
@@ -51,34 +46,80 @@ class Window:
         return sorted(points)
 
 
-def find_windows(words: Words, plurals: Sequence[int] | None = None) -> list[Window]:
-    """Merge the contexts of neighbouring anaphors, as far as an encoder can read.
+def suggest(suggester: Suggester, words: Words, stretch: range) -> list[int]:
+    """What a finder or a suggester gives, checked and in order."""
+    found = list(suggester(words, stretch))
+    for i in found:
+        if not ((type(i) is int or isinstance(i, Integral)) and int(i) in stretch):
+            name = getattr(suggester, "__name__", type(suggester).__name__)
+            raise ValueError(Errors.BAD_WORD.format(name=name, i=i, stretch=stretch))
+    return sorted(set(map(int, found)))
 
-    The windows are the same for all three components, so that they can share them.
+
+@dataclass(frozen=True)
+class Windowing:
+    one_look_back: int
+    plural_look_back: int
+    max_words: int
+    min_ahead: int
+    max_ahead: int
+    sentence_slack: int
+
+    def find(
+        self,
+        words: Words,
+        plurals: Iterable[int] | None = None,
+        suggesters: Sequence[Suggester] = (),
+    ) -> list[Window]:
+        """Merge the contexts of neighbouring anaphors, as far as an encoder can read.
+
+        All components get the same windows, so that they can share the encodings.
+        """
+        everything = range(len(words))
+        ones = set(find_ones(words, everything))
+        if plurals is None:
+            plurals = find_plurals(words, everything)
+        windows: list[Window] = []
+        for i in sorted(ones.union(plurals)):
+            look_back = self.one_look_back if i in ones else self.plural_look_back
+            wanted, merged = self.context(words, i, look_back), None
+            if windows and wanted.start < (last := windows[-1].stretch).stop:
+                merged = range(
+                    min(last.start, wanted.start), max(last.stop, wanted.stop)
+                )
+            if merged and len(merged) <= self.max_words:
+                windows[-1].stretch = merged
+            else:
+                windows.append(Window(words, wanted, suggesters=suggesters))
+            (windows[-1].ones if i in ones else windows[-1].plurals).append(i)
+        return windows
+
+    def context(self, words: Words, i: int, look_back: int) -> range:
+        """The words around this one, in whole sentences where those are short."""
+        start = max(0, i - look_back)
+        sentence_start = words.sentence_of(start).start
+        if start - sentence_start <= self.sentence_slack:
+            start = sentence_start
+        ahead = min(len(words) - 1, i + self.min_ahead)
+        return range(start, min(words.sentence_of(ahead).stop, i + self.max_ahead))
+
+
+@registry.misc("spacy_manaphor.Windows.v1")
+def make_windowing(
+    one_look_back: int = 120,
+    plural_look_back: int = 170,
+    max_words: int = 450,
+    min_ahead: int = 12,
+    max_ahead: int = 40,
+    sentence_slack: int = 30,
+) -> Windowing:
+    """All in words.
+
+    one_look_back, plural_look_back: How far a window reaches back from an anaphor.
+    max_words: Neighbouring anaphors share a window of up to this size.
+    min_ahead, max_ahead: The window ends with a sentence between these, if one does.
+    sentence_slack: How much further it may reach back to start with a sentence.
     """
-    everything = range(len(words))
-    ones = set(find_ones(words, everything))
-    plural_set = set(find_plurals(words, everything) if plurals is None else plurals)
-    windows: list[Window] = []
-    for i in sorted(ones | plural_set):
-        wanted = context(words, i, ONE_LOOK_BACK if i in ones else PLURAL_LOOK_BACK)
-        if windows and wanted.start < (last := windows[-1].stretch).stop:
-            merged = range(min(last.start, wanted.start), max(last.stop, wanted.stop))
-        else:
-            merged = None
-        if merged and len(merged) <= MAX_WORDS:
-            windows[-1].stretch = merged
-        else:
-            windows.append(Window(words, wanted))
-        (windows[-1].ones if i in ones else windows[-1].plurals).append(i)
-    return windows
-
-
-def context(words: Words, i: int, look_back: int) -> range:
-    """The words around this one, in whole sentences where those are not too long."""
-    start = max(0, i - look_back)
-    sentence_start = words.sentence_of(start).start
-    if start - sentence_start <= _SENTENCE_SLACK:
-        start = sentence_start
-    ahead = min(len(words) - 1, i + _MIN_AHEAD)
-    return range(start, min(words.sentence_of(ahead).stop, i + _MAX_AHEAD))
+    return Windowing(
+        one_look_back, plural_look_back, max_words, min_ahead, max_ahead, sentence_slack
+    )

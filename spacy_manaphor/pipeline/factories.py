@@ -15,7 +15,7 @@ def _defaults(scorer: str, **extra: None) -> dict[str, Any]:
         "preset": None,
         "model": None,
         "encoder": None,
-        "threshold": 0.0,
+        "threshold": None,
         "scorer": {"@scorers": f"spacy_manaphor.{scorer}.v1"},
         **extra,
     }
@@ -34,7 +34,7 @@ def make_one_classifier(
     preset: str | None,
     model: Any,
     encoder: str | None,
-    threshold: float,
+    threshold: float | None,
     scorer: Scorer | None,
 ) -> OneClassifier:
     return OneClassifier(
@@ -66,7 +66,7 @@ def make_one_antecedent(
     model: Any,
     sense: Any,
     encoder: str | None,
-    threshold: float,
+    threshold: float | None,
     scorer: Scorer | None,
 ) -> OneAntecedent:
     return OneAntecedent(
@@ -98,7 +98,7 @@ def make_plural_clusterer(
     preset: str | None,
     model: Any,
     encoder: str | None,
-    threshold: float,
+    threshold: float | None,
     chains_prefix: str | None,
     scorer: Scorer | None,
 ) -> PluralClusterer:

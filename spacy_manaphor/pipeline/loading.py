@@ -39,5 +39,6 @@ def load(
     config = {"preset": preset, "encoder": None if encoder is None else str(encoder)}
     for component in COMPONENTS:
         if component not in present:
-            nlp.add_pipe(component, config=config)
+            # Building the parts now spares the first text that wait.
+            _ = nlp.add_pipe(component, config=config).parts  # type: ignore[attr-defined]
     return nlp

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from spacy.tokens import Doc
-from thinc.api import Model
 
 from ..errors import Errors
+from ..models.base import AnaphorModel
 from ..results import storage
 from ..results.schema import Record
 from .pipe import AnaphorPipe
@@ -68,7 +68,7 @@ class OneAntecedent(AnaphorPipe):
             [r for r in records if r.get("antecedent_head")] for records in ranked
         ]
         sense: Any = self.parts["sense"]
-        if isinstance(sense, Model):
+        if isinstance(sense, AnaphorModel):
             senses = self.run("sense", docs, linked)
         else:
             senses = [

@@ -1,6 +1,6 @@
 """What the three components share: presets, checks, batching and saving."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import ExitStack, contextmanager
 from numbers import Real
 from pathlib import Path
@@ -11,14 +11,16 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
-from spacy.util import registry
-from thinc.api import Config, Model, Optimizer, set_dropout_rate
+from thinc.api import Config, Optimizer, get_current_ops, noop, set_dropout_rate
 
 from ..errors import Errors
-from ..models.task import Lessons, answer, set_encoder_folder
+from ..models.base import AnaphorModel, Trainer
+from ..models.encoders.transformer import TransformerEncoder
 from ..results import storage
 from ..results.schema import Record
-from .presets import DEFAULT_PRESET, PIPE_FORMAT_VERSION, preset_folder
+from ..text.cache import cache_of
+from .presets import DEFAULT_PRESET, WITHOUT_TRANSFORMER, preset_folder
+from .saving import SavedFiles, write_files
 
 Scorer = Callable[..., dict[str, Any]]
 
@@ -35,6 +37,9 @@ class System(Protocol):
         """For each Doc its records, in text order and as `to_json` gives them."""
 
 
+Part = AnaphorModel | System
+
+
 class AnaphorPipe(TrainablePipe):
     """Runs a model over Docs and stores its records under one attribute."""
 
@@ -46,11 +51,11 @@ class AnaphorPipe(TrainablePipe):
         self,
         nlp: Language,
         name: str,
-        parts: Mapping[str, Model | System | None],
+        parts: Mapping[str, Part | None],
         *,
         preset: str | None,
         encoder: str | Path | None,
-        threshold: float,
+        threshold: float | None,
         scorer: Scorer | None,
     ) -> None:
         if nlp.lang != "en":
@@ -61,17 +66,37 @@ class AnaphorPipe(TrainablePipe):
         self.name = name
         self.cfg: dict[str, Any] = {}
         self.scorer = scorer
-        self.threshold = threshold
-        self.parts = {key: part for key, part in parts.items() if part is not None}
+        self.threshold = 0.0 if threshold is None else threshold
+        self._configured_threshold = threshold
         self._encoder_folder = encoder
-        self._given = set(self.parts)
+        self._device = _current_device()
+        self._given = {key: part for key, part in parts.items() if part is not None}
+        self._parts: dict[str, Part] | None = None
         # The config of the parts that came from a preset, which is saved with them.
         self._preset_config = Config()
-        self._lessons = Lessons()
-        if "model" not in self.parts:
-            folder = preset_folder(DEFAULT_PRESET if preset is None else preset)
-            self.from_disk(folder / self.factory)
-        self._link_parts()
+        self._trainer = Trainer()
+        self._preset = DEFAULT_PRESET if preset is None else preset
+        if "model" in self._given:
+            self._set_parts(self._given)
+            return
+        # A saved pipe brings its own weights, so the preset's wait until they are used.
+        self.model = noop()
+        preset_folder(self._preset)
+        if encoder is not None:
+            self._check_encoder(
+                self._preset not in WITHOUT_TRANSFORMER or bool(self._given)
+            )
+
+    @property
+    def parts(self) -> dict[str, Part]:
+        """The `model`, and any other that the component has."""
+        if self._parts is None:
+            with cache_of(self.vocab).lock:
+                if self._parts is None:
+                    folder = preset_folder(self._preset) / self.factory
+                    self._load(SavedFiles(self.name, folder))
+        assert self._parts is not None
+        return self._parts
 
     @property
     def threshold(self) -> float:
@@ -85,14 +110,16 @@ class AnaphorPipe(TrainablePipe):
         self._threshold = float(value)
 
     @property
-    def networks(self) -> dict[str, Model]:
-        return {
-            key: part for key, part in self.parts.items() if isinstance(part, Model)
-        }
+    def networks(self) -> dict[str, AnaphorModel]:
+        return _networks(self.parts)
+
+    @property
+    def transformers(self) -> list[TransformerEncoder]:
+        return _transformers(self.parts)
 
     @property
     def is_trainable(self) -> bool:
-        return bool(self.networks)
+        return self._parts is None or bool(self.networks)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         # The components cut the stream alike, so each finds its batch already encoded.
@@ -145,11 +172,11 @@ class AnaphorPipe(TrainablePipe):
         self, part: str, docs: Sequence[Doc], given: Sequence[Sequence[Any]]
     ) -> list[list[Record]]:
         model = self.parts[part]
-        if not isinstance(model, Model):
+        if not isinstance(model, AnaphorModel):
             return model.predict(docs)
-        if not _has_weights(model):
+        if not model.has_weights:
             raise ValueError(Errors.UNTRAINED.format(name=self.name))
-        return answer(model, docs, given)
+        return model.annotate(docs, given)
 
     def initialize(
         self,
@@ -159,9 +186,9 @@ class AnaphorPipe(TrainablePipe):
     ) -> None:
         """Give random weights to networks that have none. A preset keeps its own."""
         for network in self.networks.values():
-            if not _has_weights(network):
+            if not network.has_weights:
                 examples = map(self._checked, get_examples())
-                network.initialize(X=self._lessons.sample(network, examples, self.name))
+                self._trainer.initialize(network, examples, self.name)
 
     def update(
         self,
@@ -178,7 +205,7 @@ class AnaphorPipe(TrainablePipe):
         examples = [self._checked(example) for example in examples]
         for network in self.networks.values():
             set_dropout_rate(network, drop)
-            losses[self.name] += self._lessons.learn(network, examples)
+            losses[self.name] += self._trainer.update(network, examples)
         if sgd not in (None, False):
             self.finish_update(sgd)
         return losses
@@ -195,54 +222,77 @@ class AnaphorPipe(TrainablePipe):
             yield
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(self._files())
+        return srsly.msgpack_dumps(self._files(set(exclude)))
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        return self._load_files(dict(srsly.msgpack_loads(bytes_data)))
+        self._load(SavedFiles(self.name, bytes(bytes_data)), set(exclude))
+        return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
         Path(path).mkdir(parents=True, exist_ok=True)
-        for name, content in self._files().items():
+        for name, content in self._files(set(exclude)).items():
             (Path(path) / name).write_bytes(content)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        files = (file for file in Path(path).iterdir() if file.is_file())
-        return self._load_files({file.name: file.read_bytes() for file in files})
-
-    def _files(self) -> dict[str, bytes]:
-        return {
-            "format.json": srsly.json_dumps({"version": PIPE_FORMAT_VERSION}).encode(),
-            "preset.cfg": self._preset_config.to_bytes(),
-            **{f"{key}.bin": net.to_bytes() for key, net in self.networks.items()},
-        }
-
-    def _load_files(self, files: dict[str, bytes]) -> Self:
-        found = srsly.json_loads(files["format.json"])["version"]
-        if found != PIPE_FORMAT_VERSION:
-            raise ValueError(
-                Errors.NEWER_FORMAT.format(
-                    what=f"The saved {self.name}",
-                    found=found,
-                    known=PIPE_FORMAT_VERSION,
-                )
-            )
-        saved = Config().from_bytes(files["preset.cfg"])
-        self._preset_config = Config(
-            {k: saved[k] for k in saved if k not in self._given}
-        )
-        given = {key: self.parts[key] for key in self._given}
-        self.parts = {**registry.resolve(self._preset_config), **given}
-        for key, network in self.networks.items():
-            # A network that replaces a preset's part starts without weights.
-            if not (key in saved and key in given):
-                network.from_bytes(files[f"{key}.bin"])
-        self._link_parts()
+        excluded = set(exclude)
+        # That is how `spacy.load` calls a new pipe.
+        if self._parts is None and "vocab" in excluded:
+            self._refuse_other_preset(Path(path))
+        self._load(SavedFiles(self.name, Path(path)), excluded)
         return self
 
-    def _link_parts(self) -> None:
-        self.model = self.parts["model"]
+    def _files(self, exclude: Set[str]) -> dict[str, bytes]:
+        networks = {k: v for k, v in self.networks.items() if k not in exclude}
+        state = {}
+        if self.threshold != (self._configured_threshold or 0) and "cfg" not in exclude:
+            state["threshold"] = {
+                "configured": self._configured_threshold,
+                "set": self.threshold,
+            }
+        return write_files(state, self._preset_config, networks)
+
+    def _load(self, saved: SavedFiles, exclude: Set[str] = frozenset()) -> None:
+        keys = {"model", *saved.config} - self._given.keys()
+        kept = {key: self.parts[key] for key in keys & exclude if key in self.parts}
+        config, built = saved.build(keys - exclude)
+        for key, network in _networks({**built, **self._given}).items():
+            # A network that replaces a preset's part starts without weights.
+            if key not in exclude and not (key in saved.config and key in self._given):
+                saved.load_weights(key, network)
+        config.update({key: self._preset_config[key] for key in kept})
+        self._preset_config = config
+        self._set_parts({**built, **kept, **self._given})
+        # An override in `spacy.load` has changed the config since, and wins.
+        threshold = None if "cfg" in exclude else saved.state.get("threshold")
+        if threshold and threshold["configured"] == self._configured_threshold:
+            self.threshold = threshold["set"]
+
+    def _set_parts(self, parts: dict[str, Part]) -> None:
+        encoders = _transformers(parts)
         if self._encoder_folder is not None:
-            set_encoder_folder(self.networks.values(), self._encoder_folder, self.name)
+            self._check_encoder(bool(encoders))
+        for encoder in encoders:
+            encoder.attach(cache_of(self.vocab), self._device, self._encoder_folder)
+        self.model = parts["model"]
+        self._parts = parts
+
+    def _check_encoder(self, has_transformer: bool) -> None:
+        folder = str(self._encoder_folder)
+        if not has_transformer:
+            raise ValueError(
+                Errors.NO_ENCODER_TO_REPLACE.format(name=self.name, folder=folder)
+            )
+        if not Path(folder).expanduser().is_dir():
+            raise OSError(Errors.ENCODER_FOLDER.format(folder=folder))
+
+    def _refuse_other_preset(self, folder: Path) -> None:
+        if not (path := folder.parent / "config.cfg").is_file():
+            return
+        settings = Config().from_disk(path)["components"].get(folder.name, {})
+        if (settings.get("preset") or DEFAULT_PRESET) != self._preset:
+            raise ValueError(
+                Errors.PRESET_OVERRIDDEN.format(name=self.name, preset=self._preset)
+            )
 
     def _checked(self, example: Example) -> Example:
         """The example with a parse to learn from: its own, else its reference's."""
@@ -253,10 +303,21 @@ class AnaphorPipe(TrainablePipe):
         return example
 
 
-def _has_weights(model: Model) -> bool:
-    return all(
-        node.has_param(name) for node in model.walk() for name in node.param_names
-    )
+def _networks(parts: Mapping[str, Part]) -> dict[str, AnaphorModel]:
+    return {key: part for key, part in parts.items() if isinstance(part, AnaphorModel)}
+
+
+def _transformers(parts: Mapping[str, Part]) -> list[TransformerEncoder]:
+    encoders = (network.encoder for network in _networks(parts).values())
+    return [encoder for encoder in encoders if isinstance(encoder, TransformerEncoder)]
+
+
+def _current_device() -> str:
+    """Thinc's choice holds for one thread only, so a pipe notes it when it is made."""
+    ops = get_current_ops()
+    if ops.name == "cupy":
+        return f"cuda:{ops.xp.cuda.runtime.getDevice()}"
+    return "mps" if ops.name == "mps" else "cpu"
 
 
 def _batches(stream: Iterable[Doc], batch_size: int) -> Iterator[list[Doc]]:

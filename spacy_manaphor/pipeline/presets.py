@@ -6,8 +6,8 @@ from ..errors import Errors
 
 PRESETS = ("accurate", "fast")
 DEFAULT_PRESET = "accurate"
+WITHOUT_TRANSFORMER = ("fast",)
 COMPONENTS = ("one_classifier", "one_antecedent", "plural_clusterer")
-PIPE_FORMAT_VERSION = 1
 
 
 def preset_folder(preset: str) -> Path:

@@ -11,8 +11,7 @@ from .words import Words
 
 Finder = Callable[[Words, range], list[int]]
 
-_COUNTS = {"both": 2, "two": 2, "pair": 2, "couple": 2, "three": 3}
-_FORMS = sorted({*forms.ONES, *forms.PLURALS, *_COUNTS})
+_FORMS = sorted({*forms.ONES, *forms.PLURALS, *forms.COUNTS})
 _ANY_FORM = re.compile(rf"(?<![a-z])(?:{'|'.join(_FORMS)})(?![a-z])")
 
 
@@ -39,14 +38,14 @@ def make_plural_finder() -> Finder:
 def stated_count(words: Words, i: int) -> int | None:
     """How many the anaphor is said to be: "both", "they both", "the three of us"."""
     word = words.lower_at
-    if word(i) in _COUNTS:
-        return _COUNTS[word(i)]
+    if word(i) in forms.COUNTS:
+        return forms.COUNTS[word(i)]
     if word(i + 1) == "both" and word(i) in ("they", "them", "we", "us"):
         return 2 if words.dep[i + 1] != "preconj" else None
     if word(i - 1) != "of" or word(i) not in ("them", "us"):
         return None
     whole = word(i - 2) == "both" or word(i - 3) in ("the", "all")
-    return _COUNTS.get(word(i - 2)) if whole else None
+    return forms.COUNTS.get(word(i - 2)) if whole else None
 
 
 def _is_pronoun(words: Words, i: int) -> bool:

@@ -14,7 +14,7 @@ class Cache:
     """Values by key, made at their first use. A pickled copy is empty."""
 
     def __init__(self) -> None:
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         self._shared: dict[Hashable, Any] = {}
         self._local = threading.local()
 
@@ -24,7 +24,7 @@ class Cache:
     def shared(self, key: Hashable, make: Callable[[], T]) -> T:
         """One value for all threads. The others wait while one of them makes it."""
         if key not in self._shared:
-            with self._lock:
+            with self.lock:
                 if key not in self._shared:
                     self._shared[key] = make()
         return self._shared[key]

@@ -1,5 +1,7 @@
 """The closed classes of English words that the package relies on."""
 
+from types import MappingProxyType
+
 
 def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -10,6 +12,15 @@ THEY = _set("they them their theirs themselves")
 WE = _set("we us our ours ourselves")
 PLURALS = THEY | WE
 PAIR_WORDS = _set("two three pair couple")
+#: The plural anaphors that say how many they stand for.
+COUNTS = MappingProxyType({"both": 2, "two": 2, "pair": 2, "couple": 2, "three": 3})
+CASES = MappingProxyType(
+    {
+        **dict.fromkeys(("they", "we"), "subject"),
+        **dict.fromkeys(("them", "us"), "object"),
+        **dict.fromkeys(("their", "theirs", "our", "ours"), "possessive"),
+    }
+)
 
 SPEAKER = _set("i me my mine myself")
 HEARER = _set("you your yours yourself yourselves thou thee thy thine ye")

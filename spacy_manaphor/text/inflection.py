@@ -1,7 +1,6 @@
 """Spell words out again elsewhere: number, indefinite articles and capitals."""
 
 from collections.abc import Iterable
-from functools import cache
 from os.path import commonprefix
 from typing import Any
 from unicodedata import normalize
@@ -15,8 +14,8 @@ from .words import Words
 _NEARBY = 200
 
 
-@cache
 def _engine(classical: bool = False) -> Any:
+    """A new one each time, since an engine has state that threads would share."""
     import inflect  # Slow to import, and only needed once there is an anaphor.
 
     engine = inflect.engine()

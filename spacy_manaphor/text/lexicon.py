@@ -5,6 +5,9 @@ from pathlib import Path
 
 import srsly
 
+#: Saved models keep theirs, so changed tables need a new one, beside the old.
+LEXICON_VERSION = 1
+
 
 @cache
 def _table(name: str) -> dict[str, str]:

@@ -10,7 +10,6 @@ from spacy.training import Example
 from spacy.training.corpus import walk_corpus
 from spacy.util import logger, registry
 
-from ..models.task import transformers_of
 from ..pipeline.pipe import AnaphorPipe
 from ..results import storage
 from .labels import TAUGHT_BY, count_labels
@@ -77,7 +76,7 @@ def _check_labels(nlp: Language, counts: Counter[str], path: Path) -> None:
             if counts[labels := TAUGHT_BY[pipe.factory][part]]:
                 continue
             lack = f"{path} has no labelled {labels}, so the `{part}` of {name}"
-            if not all(n.has_param(p) for n in network.walk() for p in n.param_names):
+            if not network.has_weights:
                 raise ValueError(
                     f"{lack} can't be trained. Label some, or make a config that fits "
                     f"the data: `manaphor init-config CONFIG --train {path}`."
@@ -109,6 +108,6 @@ def create_cache_callback(path: str | None) -> Callable[[Language], Language]:
 def cache_encodings(nlp: Language, folder: Path | None) -> Language:
     for _, pipe in nlp.components:
         if isinstance(pipe, AnaphorPipe):
-            for encoder in transformers_of(pipe.networks.values()):
+            for encoder in pipe.transformers:
                 encoder.store = folder
     return nlp

@@ -1,6 +1,6 @@
 """Find gold that training would drop, or that no candidate reaches.
 
-The checks put their questions to the tasks that training uses, so they follow them.
+The checks ask models like those that training uses, so they follow them.
 """
 
 from collections import Counter
@@ -8,20 +8,19 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
 from spacy.tokens import Doc
 
-from ..models.encoders.base import Evidence, Temperatures
+from ..models.encoders.vectors import build_vector_encoder
 from ..models.features import make_parse_features
 from ..models.layers import split_rows
-from ..models.one.ranker import RankTask, is_right_head
-from ..models.plural.task import PluralTask
-from ..models.windows import Window, find_windows
+from ..models.one.ranker import AntecedentRanker, build_antecedent_ranker, is_right_head
+from ..models.plural.task import PluralResolver, build_plural_resolver
+from ..models.windows import Window
 from ..results import storage
 from ..results.schema import Record, Results
 from ..results.words import by_word
 from ..text.anaphors import find_plurals
+from ..text.cache import cache_of
 from ..text.candidates import Suggester, find_mentions, find_nouns
 from ..text.words import Words, read_words
 from .labels import SENSE_KEYS, count_labels
@@ -49,26 +48,18 @@ class Report:
             self.findings.append(f"{where}: {kind}: {message}")
 
 
-class _NoEncoder:
-    """Candidates don't depend on the encoder, so checking them needs no download."""
-
-    temperatures = Temperatures()
-
-    def encode(
-        self, wanted: Sequence[Window], batch: Sequence[Window]
-    ) -> Iterator[Evidence]:
-        for window in wanted:
-            size = len(window.points)
-            yield Evidence(
-                np.zeros((size, 1), "float16"), np.zeros((size, size, 1), "uint8")
-            )
-
-    def fit(self, window: Window, one: int, nouns: Sequence[int]) -> NDArray[np.uint8]:
-        return np.zeros((1 + len(nouns), 0), dtype="uint8")
+class _Models(NamedTuple):
+    ranker: AntecedentRanker
+    plurals: PluralResolver
 
 
-_RANKER = RankTask(_NoEncoder(), find_nouns, make_parse_features())
-_PLURALS = PluralTask(_NoEncoder(), find_plurals, find_mentions, make_parse_features())
+def _build_models() -> _Models:
+    """Candidates depend on neither encoder nor weights, so this needs no download."""
+    encoder, features = build_vector_encoder(), make_parse_features()
+    return _Models(
+        build_antecedent_ranker(encoder, find_nouns, features, 1, 4),
+        build_plural_resolver(encoder, find_plurals, find_mentions, features, 1, 1, 4),
+    )
 
 
 def inspect(doc: Doc) -> Iterator[Finding]:
@@ -79,13 +70,14 @@ def inspect(doc: Doc) -> Iterator[Finding]:
             "unlabelled",
             "the record teaches nothing. Labels go under 'ones' and 'plurals'.",
         )
-    windows = find_windows(words)
+    ranker, plurals = cache_of(doc.vocab).shared("validation", _build_models)
+    windows = plurals.windows(words)
     yield from _missed_words(words, windows, gold)
     for anaphor in gold.get("one_anaphors") or ():
         yield from _unused_fields(words, anaphor)
     for window in windows:
-        yield from _unreachable_heads(window, gold)
-        yield from _unreachable_members(window, gold)
+        yield from _unreachable_heads(ranker, window, gold)
+        yield from _unreachable_members(plurals, window, gold)
 
 
 def _missed_words(
@@ -124,23 +116,27 @@ def _unused_fields(words: Words, anaphor: Record) -> Iterator[Finding]:
         )
 
 
-def _unreachable_heads(window: Window, gold: Results) -> Iterator[Finding]:
+def _unreachable_heads(
+    model: AntecedentRanker, window: Window, gold: Results
+) -> Iterator[Finding]:
     words = window.words
     labelled = by_word(words, window.ones, gold.get("one_anaphors"))
-    for one, *nouns in _RANKER.options(window, list(labelled)):
+    for one, *nouns in model.options(window, list(labelled)):
         head = labelled[one].get("antecedent_head")
         if head and not any(is_right_head(words, i, one, head) for i in nouns):
-            yield _unreachable(words, "head", [head], one, _RANKER.suggester)
+            yield _unreachable(words, "head", [head], one, model.suggester)
 
 
-def _unreachable_members(window: Window, gold: Results) -> Iterator[Finding]:
+def _unreachable_members(
+    model: PluralResolver, window: Window, gold: Results
+) -> Iterator[Finding]:
     words = window.words
     labelled = by_word(words, window.plurals, gold.get("plural_anaphors"))
-    selected = _PLURALS.select_gold(window, gold)
+    selected = model.select_gold(window, gold)
     if not labelled or selected is None:
         return
-    evidence = next(_PLURALS.encoder.encode([window], [window]))
-    question = _PLURALS.ask(window, evidence, selected)
+    encoding = next(model.encoder.encode([window], [window]))
+    question = model.preprocess(window, encoding, selected)
     candidates = question.table.at[question.membership.right]
     for anaphor, *near in split_rows(candidates, question.member_runs.tolist()):
         for member in labelled[anaphor].get("members") or ():

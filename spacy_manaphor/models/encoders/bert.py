@@ -16,20 +16,24 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from ..windows import BLANK
-from .base import Evidence
+from .base import Encoding
 from .int8 import Int8Linear, has_fast_int8
-from .masked_lm import Guesser
+from .masked_lm import MaskedLMHead
 from .pieces import Pieces, Splitter
+from .spelling import BLANK
 
 _CALIBRATION = (
     'The ferry left at nine. "Did you bring the tickets?" Mara asked her brother, '
     "who had not.\nThey bought new ones on board, for $12 each; it was a calm crossing."
 )
 
-if hasattr(os, "register_at_fork"):
-    # OpenMP's threads don't survive a fork, and a child that waits for them hangs.
-    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
+_IMPORTED_BY = os.getpid()
+
+
+def mind_fork() -> None:
+    """OpenMP's threads don't survive a fork, and a child that waits for them hangs."""
+    if os.getpid() != _IMPORTED_BY:
+        torch.set_num_threads(1)
 
 
 class _Layer:
@@ -55,15 +59,15 @@ class _Layer:
         return self.norms[1](self.shrink(hidden).add_(states))
 
 
-class Reader:
-    """A transformer and its tokenizer, prepared for `read` and `guess`."""
+class Bert:
+    """A transformer and its tokenizer, prepared for `encode` and `cloze`."""
 
     @torch.no_grad()
-    def __init__(self, model: Any, tokenizer: Any, guesser: Guesser) -> None:
+    def __init__(self, model: Any, tokenizer: Any, head: MaskedLMHead) -> None:
         model.eval()
         max_pieces = min(512, model.config.max_position_embeddings) - 2
         self.splitter = Splitter(tokenizer, max_pieces, model.device)
-        self.guesser = guesser
+        self.head = head
         self.heads = model.config.num_attention_heads
         self.embeddings = model.embeddings
         sample = tokenizer(_CALIBRATION, return_tensors="pt").to(model.device)
@@ -72,32 +76,33 @@ class Reader:
         self.layers = [_Layer(layer, inputs, int8) for layer in model.encoder.layer]
 
     @torch.inference_mode()
-    def read(
+    def encode(
         self,
         texts: Sequence[Sequence[str]],
         points: Sequence[Sequence[int]],
         depth: int,
-    ) -> list[Evidence]:
-        """Evidence for the given words of each text.
+    ) -> list[Encoding]:
+        """An encoding of the given words of each text.
 
         Links hold, for each layer up to `depth`, every head's log attention and the
         cosine of the two words. States are the input to the last of those layers.
         """
+        mind_fork()
         batch = [self.splitter.split(*pair) for pair in zip(texts, points, strict=True)]
         *lower, top = self.layers[:depth]
         states, links = self._run(batch, lower)
         projected = self._project(top, torch.cat(states), states)
-        evidence = []
+        encodings = []
         for text, own, heads, found in zip(
             batch, states, projected, links, strict=True
         ):
             found.append(_links(text.member, own, heads, top))
             means = _mean(text.member) @ own
-            evidence.append(Evidence(means.half().cpu().numpy(), _as_array(found)))
-        return evidence
+            encodings.append(Encoding(means.half().cpu().numpy(), _as_array(found)))
+        return encodings
 
     @torch.inference_mode()
-    def guess(
+    def cloze(
         self,
         words: Sequence[str],
         points: Sequence[int],
@@ -107,18 +112,19 @@ class Reader:
 
         That is the links both ways in all layers, and how likely its spellings are.
         """
+        mind_fork()
         (states,), (found,) = self._run(
             [text := self.splitter.split(words, points)], self.layers
         )
         blank = next(n for n, i in enumerate(points) if words[i] is BLANK)
-        vocabulary = self.guesser(_mean(text.member)[blank] @ states)
+        vocabulary = self.head(_mean(text.member)[blank] @ states)
         pieces = [sorted(set(map(self.splitter.first_piece, s))) for s in spellings]
-        chances = torch.stack([vocabulary[some].logsumexp(0) for some in pieces])
-        chances[blank] = vocabulary.max()
-        others = chances[torch.arange(len(points)) != blank]
+        log_probs = torch.stack([vocabulary[some].logsumexp(0) for some in pieces])
+        log_probs[blank] = vocabulary.max()
+        others = log_probs[torch.arange(len(points)) != blank]
         best = others.max() if len(others) else 0
         # Each on two scales, as a difference matters most among the likeliest.
-        odds = torch.stack([-chances, (best - chances).clamp_min(0)], 1)
+        odds = torch.stack([-log_probs, (best - log_probs).clamp_min(0)], 1)
         scaled = _as_bytes(torch.cat([odds * 10, odds * 50], 1)).cpu().numpy()
         links = _as_array(found)
         return np.concatenate([links[blank], links[:, blank], scaled], axis=1)
@@ -152,7 +158,7 @@ class Reader:
     def _project(
         self, layer: _Layer, states: Tensor, texts: Sequence[Tensor]
     ) -> list[Tensor]:
-        """For each text its queries, keys and values: (3, heads, pieces, width)."""
+        """For each text its queries, keys and values: (3, n_heads, n_pieces, width)."""
         projected = layer.project(states).view(len(states), 3, self.heads, -1)
         return list(projected.permute(1, 2, 0, 3).split(list(map(len, texts)), dim=2))
 
@@ -162,7 +168,7 @@ def _mean(member: Tensor) -> Tensor:
 
 
 def _links(member: Tensor, states: Tensor, heads: Tensor, layer: _Layer) -> Tensor:
-    """(heads + 1, points, points), as bytes."""
+    """(n_heads + 1, n_points, n_points), as bytes."""
     mean, leading = _mean(member), member.shape[1]
     query, key, _ = heads
     query = (mean * query.shape[-1] ** -0.5) @ query[:, :leading]
@@ -179,7 +185,7 @@ def _as_bytes(values: Tensor) -> Tensor:
 
 
 def _as_array(links: list[Tensor]) -> NDArray[np.uint8]:
-    """(points, points, channels)"""
+    """(n_points, n_points, n_channels)"""
     return torch.cat(links).permute(1, 2, 0).contiguous().cpu().numpy()
 
 

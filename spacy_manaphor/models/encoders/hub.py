@@ -1,105 +1,66 @@
-"""Find, check and load a pretrained transformer, once for each process."""
+"""Find a pretrained transformer's files, and check that they are whole."""
 
-import hashlib
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache
+import errno
+import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from ...errors import Errors
 
-if TYPE_CHECKING:
-    from .bert import Reader
-
-_FILES = [
-    "config.json",
-    "model.safetensors",
-    "tokenizer*.json",
-    "vocab.*",
-    "merges.txt",
-]
+WEIGHTS = "model.safetensors"
+#: What to download, and everything that loading may read.
+FILES = ("config.json", WEIGHTS, "tokenizer*.json", "vocab.*", "merges.txt")
+# Any one of these makes a tokenizer. With none, transformers makes an empty one.
+_TOKENIZERS = (("tokenizer.json",), ("vocab.json", "merges.txt"), ("vocab.txt",))
+_DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EACCES, errno.EROFS)
 
 
-@cache
-def load_network(
-    name: str, revision: str, folder: Path | None, fingerprint: str | None
-) -> "Reader":
-    try:
-        from spacy_transformers.layers.transformer_model import (
-            huggingface_from_pretrained,
-        )
-
-        from .bert import Reader
-        from .masked_lm import Guesser
-    except ImportError as error:
-        raise ImportError(Errors.NO_TORCH.format(missing=error.name)) from error
-    source = folder or _download(name, revision)
-    try:
-        with _quiet():
-            loaded = huggingface_from_pretrained(source, {}, {})
-    except (OSError, ValueError) as error:
-        raise OSError(Errors.ENCODER_FOLDER.format(folder=source, name=name)) from error
-    found = _fingerprint(loaded.transformer)
-    if fingerprint not in (None, found):
-        raise ValueError(
-            Errors.WRONG_ENCODER.format(
-                folder=source, name=name, found=found, expected=fingerprint
-            )
-        )
-    model = loaded.transformer.float()
-    try:
-        if model.config.model_type not in ("roberta", "bert"):
-            raise ValueError(f"its layout is {model.config.model_type!r}")
-        guesser = Guesser(source, model.embeddings.word_embeddings.weight.detach())
-    except (OSError, ValueError) as error:
-        raise ValueError(
-            Errors.UNFIT_ENCODER.format(folder=source, why=error)
-        ) from None
-    return Reader(model, loaded.tokenizer, guesser)
-
-
-def _download(name: str, revision: str) -> Path:
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+def download(name: str, revision: str) -> Path:
+    """The model's folder in the hub's cache. A whole copy there needs no network."""
+    from huggingface_hub import constants, snapshot_download, try_to_load_from_cache
 
     if Path(name).is_dir():
         return Path(name)
-    needed = ("config.json", "tokenizer.json", "model.safetensors")
+    needed = ("config.json", WEIGHTS, "tokenizer.json")
     cached = [try_to_load_from_cache(name, file, revision=revision) for file in needed]
-    if all(isinstance(path, str) for path in cached):
-        return Path(str(cached[0])).parent
+    found = [Path(path) for path in cached if isinstance(path, str)]
+    if len(found) == len(needed):
+        return found[0].parent
     try:
-        folder = Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
-    except (
-        Exception
-    ) as error:  # The hub's versions raise their HTTP clients' own errors.
-        raise OSError(
-            Errors.NO_HUB.format(name=name, cause=type(error).__name__)
-        ) from error
-    if not (folder / "model.safetensors").exists():
-        raise OSError(Errors.NO_HUB.format(name=name, cause="an unfinished download"))
-    return folder
+        return Path(snapshot_download(name, revision=revision, allow_patterns=[*FILES]))
+    except Exception as error:  # Each version of the hub raises its client's errors.
+        if getattr(error, "errno", None) in _DISK_ERRORS or "No space" in str(error):
+            folder = constants.HF_HUB_CACHE
+            message = Errors.NO_DISK.format(name=name, folder=folder, cause=error)
+        else:
+            cause = type(error).__name__
+            if found:
+                lacking = sorted(set(needed) - {path.name for path in found})
+                cause += f"; {found[0].parent} lacks {' and '.join(lacking)}"
+            message = Errors.NO_HUB.format(name=name, cause=cause)
+        raise OSError(message) from error
 
 
-def _fingerprint(model: Any) -> str:
-    digest = hashlib.sha256()
-    for name, weight in sorted(model.state_dict().items()):
-        if name.endswith(("word_embeddings.weight", "query.weight")):
-            digest.update(weight[:8].float().cpu().numpy().tobytes())
-    return digest.hexdigest()[:16]
+def check_files(folder: Path, name: str) -> None:
+    """Raise an OSError that names the first file that is missing or cut short."""
+    from safetensors import SafetensorError, safe_open
+
+    def present(files: tuple[str, ...]) -> int:
+        return sum((folder / file).is_file() for file in files)
+
+    tokenizer = max(_TOKENIZERS, key=lambda files: present(files) / len(files))
+    for file in ("config.json", WEIGHTS, *tokenizer):
+        if not (folder / file).is_file():
+            raise broken_file(folder / file, "is missing", name)
+    for path in sorted(path for pattern in FILES for path in folder.glob(pattern)):
+        try:
+            if path.name == WEIGHTS:
+                with safe_open(path, "np"):
+                    pass
+            elif path.suffix == ".json":
+                json.loads(path.read_bytes())
+        except (OSError, ValueError, SafetensorError) as error:
+            raise broken_file(path, "is damaged or cut short", name) from error
 
 
-@contextmanager
-def _quiet() -> Iterator[None]:
-    """Hide the report of unused weights, which reads like an error and is none."""
-    from transformers.utils import logging
-
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    try:
-        yield
-    finally:
-        logging.set_verbosity(verbosity)
-        if bars:
-            logging.enable_progress_bar()
+def broken_file(path: Path, fault: str, name: str) -> OSError:
+    return OSError(Errors.ENCODER_FILE.format(path=path, fault=fault, name=name))

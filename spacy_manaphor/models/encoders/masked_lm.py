@@ -1,10 +1,12 @@
-"""The output layer of a masked language model, which guesses a hidden word."""
+"""The output layer of a masked language model, which predicts a masked word."""
 
 from pathlib import Path
 
 from safetensors import safe_open
 from torch import Tensor
 from torch.nn import functional
+
+from ...errors import Errors
 
 # The names of the dense layer, the norm and the bias, in each layout.
 _NAMES = (
@@ -17,22 +19,26 @@ _NAMES = (
 )
 
 
-class Guesser:
+def modern_name(key: str) -> str:
+    """Old BERT files name a norm's parameters differently."""
+    return key.replace(".gamma", ".weight").replace(".beta", ".bias")
+
+
+class MaskedLMHead:
     """Read from the model's file, since spacy-transformers leaves this layer out."""
 
     def __init__(self, folder: Path, embeddings: Tensor) -> None:
         with safe_open(folder / "model.safetensors", "pt") as file:
             stored = {
-                key.replace(".gamma", ".weight").replace(".beta", ".bias"): (
-                    file.get_tensor(key).to(embeddings)
-                )
+                modern_name(key): file.get_tensor(key).to(embeddings)
                 for key in file.keys()  # noqa: SIM118
                 if key.startswith(("lm_head.", "cls.predictions."))
                 and "decoder" not in key
             }
         names = next((names for names in _NAMES if names[2] in stored), None)
         if names is None:
-            raise ValueError("it has no layer for guessing masked words")
+            why = "it has no layer for predicting masked words"
+            raise ValueError(Errors.UNFIT_ENCODER.format(folder=folder, why=why))
         dense, norm, bias = names
         self.dense = stored[f"{dense}.weight"], stored[f"{dense}.bias"]
         self.norm = stored[f"{norm}.weight"], stored[f"{norm}.bias"]

@@ -8,20 +8,23 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..windows import BLANK
+from .spelling import BLANK
 
 
 class Pieces(NamedTuple):
     ids: Tensor
     #: The text's two edges and the pieces of the points come first, then the rest.
     order: Tensor
-    #: (points, leading pieces in `order`): 1 where the piece is in the point.
+    #: (n_points, n_leading): 1 where the piece is in the point.
     member: Tensor
 
 
 class Splitter:
     def __init__(self, tokenizer: Any, max_pieces: int, device: torch.device) -> None:
         self.tokenizer = tokenizer.backend_tokenizer
+        # A saved tokenizer may have these on, which would lose or add pieces.
+        self.tokenizer.no_truncation()
+        self.tokenizer.no_padding()
         self.edges = tokenizer.cls_token_id, tokenizer.sep_token_id
         self.mask = tokenizer.mask_token_id
         self.max_pieces = max_pieces

@@ -1,7 +1,8 @@
 """The frozen transformer as an encoder. It imports torch only when it first runs."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,102 +10,128 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.util import registry
 
-from ...text.phrases import one_phrase
-from ...text.words import Words
-from ..windows import BLANK, Window, context
-from .base import NO_FIT, CachingEncoder, Evidence, Temperatures
+from ...errors import check_version
+from ...text.cache import Cache
+from ..windows import Window, Windowing
+from .base import NOT_TRIED, Encoder, Encoding
+from .checkpoint import Checkpoint, Loader
+from .spelling import noun_forms, spell, spell_with_blank
+from .store import read_encoding, write_encoding
 
 if TYPE_CHECKING:
-    from .bert import Reader
+    from .bert import Bert
 
-#: Raise this when the same window would get different evidence.
-FEATURE_VERSION = 1
-_FIT_LOOK_BACK = 70
+#: Of what the encoder computes from a window. Saved models keep theirs.
+_VERSION = 1
+_WORDS_PER_PASS = 512
 
 
-class TransformerEncoder(CachingEncoder):
-    temperatures = Temperatures(antecedents=1.4)
-
+class TransformerEncoder(Encoder):
     def __init__(
-        self, name: str, revision: str, fingerprint: str | None, layers: int
+        self,
+        checkpoint: Checkpoint,
+        depth: int,
+        cloze_look_back: int,
+        windowing: Windowing | None,
     ) -> None:
-        self.name = name
-        self.revision = revision
-        self.fingerprint = fingerprint
-        self.layers = layers
-        self.folder: Path | None = None
+        super().__init__("transformer_encoder", windowing)
+        self.checkpoint = checkpoint
+        self.depth = depth
+        self.cloze_look_back = cloze_look_back
+        #: A component puts its pipeline's here, so that all load and encode once.
+        self.cache = Cache()
+        #: A folder that keeps encodings between runs, for training.
+        self.store: Path | None = None
 
-    def key(self, window: Window) -> str:
-        points = [i - window.stretch.start for i in window.points]
-        return self._digest(self.layers, spell(window.words, window.stretch), points)
+    def attach(self, cache: Cache, device: str, folder: str | Path | None) -> None:
+        """Share a pipeline's cache and device, and read from this folder if given."""
+        if folder is not None:
+            folder = Path(folder).expanduser().resolve()
+        self.cache = cache
+        self.checkpoint = replace(self.checkpoint, device=device, folder=folder)
 
-    def compute(self, windows: Sequence[Window]) -> list[Evidence]:
-        texts = [spell(window.words, window.stretch) for window in windows]
-        points = [[i - w.stretch.start for i in w.points] for w in windows]
-        return self._reader().read(texts, points, self.layers)
+    def encode(
+        self, wanted: Sequence[Window], batch: Sequence[Window]
+    ) -> Iterator[Encoding]:
+        # Only a window with a *one* is read by more than one component.
+        shared = {window: self._key(window) for window in batch if window.ones}
+        held: dict[str, Encoding] = self.cache.local("encodings", dict)
+        for stale in held.keys() - shared.values():
+            del held[stale]
+        for group in _groups(wanted):
+            keys = {window: shared.get(window) or self._key(window) for window in group}
+            found = {k: e for k in keys.values() if (e := held.get(k) or self._read(k))}
+            if missing := {k: w for w, k in keys.items() if k not in found}:
+                inputs = zip(*map(_texts_and_points, missing.values()), strict=True)
+                texts, points = inputs
+                fresh = self._bert().encode(texts, points, self.depth)
+                for key, encoding in zip(missing, fresh, strict=True):
+                    found[key] = self._write(key, encoding)
+            for window, key in keys.items():
+                if window.ones:
+                    held[key] = found[key]
+                yield found[key]
 
-    def fit(self, window: Window, one: int, nouns: Sequence[int]) -> NDArray[np.uint8]:
-        """Read the few sentences around the *one* again, with a blank for its noun."""
+    def cloze(
+        self, window: Window, one: int, nouns: Sequence[int]
+    ) -> NDArray[np.uint8]:
+        """Read the few sentences around the *one* again, with its noun masked."""
         words = window.words
-        stretch = context(words, one, _FIT_LOOK_BACK)
-        text, blank = spell(words, stretch), one - stretch.start
-        # "A big one" becomes "a big ___", and "I have one" "I have another ___".
-        if added := _is_bare(words, one):
-            article = "Another" if text[blank][-3] == "O" else "another"
-            text[blank] = text[blank][:-3] + article
-        text[blank + added : blank + 1] = [BLANK]
-        asked = [one, *nouns]
-        rows = [row for row, i in enumerate(asked) if i in stretch]
-        near = [asked[row] for row in rows]
-        points = [i - stretch.start + (added and i >= one) for i in near]
-        spellings = [_spellings(words, i) for i in near]
-        key = self._digest(text, points, spellings)
-        if (known := self.load(key)) is None:
-            links = self._reader().guess(text, points, spellings)
-            self.save(key, known := Evidence(np.zeros(0, "float16"), links))
-        fits = np.full((len(asked), known.links.shape[1]), NO_FIT, dtype="uint8")
-        fits[rows] = known.links
-        return fits
+        stretch = self.windowing.context(words, one, self.cloze_look_back)
+        text = spell_with_blank(words, stretch, one)
+        added = len(text) - len(stretch)
+        near = {row: i for row, i in enumerate([one, *nouns]) if i in stretch}
+        points = [i - stretch.start + added * (i >= one) for i in near.values()]
+        forms = [noun_forms(words, i) for i in near.values()]
+        key = self._digest(text, points, forms)
+        if (known := self._read(key)) is None:
+            links = self._bert().cloze(text, points, forms)
+            known = self._write(key, Encoding(np.zeros(0, "float16"), links))
+        features = np.full((1 + len(nouns), known.links.shape[1]), NOT_TRIED, "uint8")
+        features[list(near)] = known.links
+        return features
 
-    def _reader(self) -> "Reader":
-        from .hub import load_network
+    @property
+    def loader(self) -> Loader:
+        return self.cache.shared(self.checkpoint, lambda: Loader(self.checkpoint))
 
-        return load_network(self.name, self.revision, self.folder, self.fingerprint)
+    def _bert(self) -> "Bert":
+        return self.loader.load()
+
+    def _key(self, window: Window) -> str:
+        return self._digest(self.depth, *_texts_and_points(window))
 
     def _digest(self, *content: object) -> str:
-        identity = FEATURE_VERSION, self.name, self.revision, str(self.folder or "")
-        described = repr((identity, content)).encode()
+        # Stored encodings outlive the process, and a folder's files may change.
+        model = self.checkpoint if self.store is None else self.loader.file_digest
+        described = repr((_VERSION, model, content)).encode()
         return hashlib.blake2b(described, digest_size=16).hexdigest()
 
+    def _read(self, key: str) -> Encoding | None:
+        return None if self.store is None else read_encoding(self.store, key)
 
-def _is_bare(words: Words, one: int) -> bool:
-    described = one_phrase(words, one).first < one and words.tag[one - 1] != "RB"
-    return words.lower[one] == "one" and not described
-
-
-def _spellings(words: Words, noun: int) -> list[str]:
-    lemma = words.lemma[noun]
-    forms = words.text[noun], words.lower[noun], lemma, f"{lemma}s"
-    return list(map(_readable, forms))
+    def _write(self, key: str, encoding: Encoding) -> Encoding:
+        if self.store is not None:
+            write_encoding(self.store, key, encoding)
+        return encoding
 
 
-def _readable(word: str) -> str:
-    # A lone surrogate would stop the tokenizer; a huge word would slow it.
-    return word[:40].encode(errors="replace").decode()
+def _texts_and_points(window: Window) -> tuple[list[str], list[int]]:
+    points = [i - window.stretch.start for i in window.points]
+    return spell(window.words, window.stretch), points
 
 
-def spell(words: Words, stretch: range) -> list[str]:
-    """The words, each with a space or a line break before it if it had one."""
-    spelled = []
-    for i in stretch:
-        if i == stretch.start or words.start[i] == words.end[i - 1]:
-            gap = ""
-        else:
-            gap = " " if words.paragraph[i] == words.paragraph[i - 1] else "\n"
-        spelled.append(gap + _readable(words.text[i]))
-    if "".join(spelled).isupper():
-        return [word if word.strip() == "I" else word.lower() for word in spelled]
-    return spelled
+def _groups(windows: Sequence[Window]) -> Iterator[list[Window]]:
+    group: list[Window] = []
+    size = 0
+    for window in windows:
+        if group and size + len(window.stretch) > _WORDS_PER_PASS:
+            yield group
+            group, size = [], 0
+        group.append(window)
+        size += len(window.stretch)
+    if group:
+        yield group
 
 
 @registry.architectures("spacy_manaphor.TransformerEncoder.v1")
@@ -113,13 +140,21 @@ def build_transformer_encoder(
     revision: str = "main",
     fingerprint: str | None = None,
     layers: int = 9,
+    cloze_look_back: int = 70,
+    version: int = 1,
+    windows: Windowing | None = None,
 ) -> TransformerEncoder:
     """A frozen masked language model with BERT's or RoBERTa's layout.
 
     name, revision: The model on the Hugging Face hub.
-    fingerprint: If given, a model with other weights is refused.
+    fingerprint: If given, a model with other weights or another tokenizer is refused.
     layers: How many layers' attention is read in the pass that the components share.
+    cloze_look_back: How many words before a *one* are read with its noun masked.
+    version: Of the features that are computed from the model's states and attention.
+    windows: What is read. By default spacy_manaphor.Windows.v1 with its defaults.
     """
     if layers < 2:
         raise ValueError(f"The encoder needs layers >= 2, but has layers={layers}.")
-    return TransformerEncoder(name, revision, fingerprint, layers)
+    check_version("The model's transformer encoder", version, _VERSION)
+    checkpoint = Checkpoint(name, revision, fingerprint)
+    return TransformerEncoder(checkpoint, layers, cloze_look_back, windows)

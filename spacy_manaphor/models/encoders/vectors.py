@@ -6,15 +6,17 @@ from pathlib import Path
 
 import numpy as np
 import srsly
-from numpy.typing import NDArray
 from spacy.util import registry
 
+from ...errors import check_version
 from ...text.phrases import governor
 from ..layers import Floats
-from ..windows import Window
-from .base import Evidence, Temperatures
+from ..windows import Window, Windowing
+from .base import Encoder, Encoding
 
 _DATA = Path(__file__).parents[2] / "data"
+#: Of the table and what is computed from it. Saved models keep theirs.
+_VERSION = 1
 _CONTEXT_WIDTH = 32
 _DESCRIBING = {"amod", "compound", "nmod", "relcl", "acl"}
 
@@ -28,20 +30,15 @@ def _table() -> tuple[dict[str, int], Floats]:
     return rows, vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6)
 
 
-class VectorEncoder:
+class VectorEncoder(Encoder):
     """A word is its vector, its governor's and its modifier's; links are cosines."""
-
-    temperatures = Temperatures(uses=1.8, antecedents=2.6, plurals=1.1)
 
     def encode(
         self, wanted: Sequence[Window], batch: Sequence[Window]
-    ) -> Iterator[Evidence]:
-        return map(self._evidence, wanted)
+    ) -> Iterator[Encoding]:
+        return map(self._encode, wanted)
 
-    def fit(self, window: Window, one: int, nouns: Sequence[int]) -> NDArray[np.uint8]:
-        return np.zeros((1 + len(nouns), 0), dtype="uint8")
-
-    def _evidence(self, window: Window) -> Evidence:
+    def _encode(self, window: Window) -> Encoding:
         words, (rows, vectors) = window.words, _table()
 
         def row(i: int) -> int:
@@ -64,12 +61,20 @@ class VectorEncoder:
             (below, own),
         ]
         links = np.stack([a @ b.T for a, b in compared], axis=2)
-        return Evidence(
+        return Encoding(
             np.concatenate(states, axis=1).astype("float16"),
             (links * 127 + 128).astype("uint8"),
         )
 
 
 @registry.architectures("spacy_manaphor.VectorEncoder.v1")
-def build_vector_encoder() -> VectorEncoder:
-    return VectorEncoder()
+def build_vector_encoder(
+    version: int = 1, windows: Windowing | None = None
+) -> VectorEncoder:
+    """The small word vectors that are in the package.
+
+    version: Of the vectors, and of the features that are computed from them.
+    windows: What is read. By default spacy_manaphor.Windows.v1 with its defaults.
+    """
+    check_version("The model's vector encoder", version, _VERSION)
+    return VectorEncoder("vector_encoder", windows)

@@ -14,23 +14,19 @@ from ...results.words import by_word
 from ...text.candidates import Suggester
 from ...text.phrases import noun_phrase, one_phrase
 from ...text.words import Words
-from ..encoders.base import NO_FIT, Encoder, Evidence
+from ..base import AnaphorModel
+from ..encoders.base import NOT_TRIED, Encoder, Encoding
 from ..features import Featurizer
 from ..layers import Floats, Ints, split_rows
 from ..losses import choice_loss, softmax
 from ..pairs import Nodes, Pairs, PairScorer, View
-from ..task import Task
-from ..windows import Window
+from ..settings import temperature_for
+from ..windows import Window, suggest
 from .clues import clue_ids
-from .uses import nearest_nouns, with_context
-
-_MAX_NOUNS = 36
-_RUNNERS_UP = 5
-# Each costs a pass of the encoder. Only odd text has more anaphors in one window.
-_MAX_FITS = 16
+from .uses import Reach, with_context
 
 
-class RankQuestion(NamedTuple):
+class RankInputs(NamedTuple):
     words: Words
     #: For each anaphor: itself, which stands for "no antecedent", then its candidates.
     options: list[list[int]]
@@ -39,13 +35,28 @@ class RankQuestion(NamedTuple):
     runs: Ints
 
 
-class RankTask(Task[RankQuestion, Floats]):
+class AntecedentRanker(AnaphorModel):
     def __init__(
-        self, encoder: Encoder, suggester: Suggester, features: Featurizer
+        self,
+        encoder: Encoder,
+        network: Model,
+        suggester: Suggester,
+        features: Featurizer,
+        reach: Reach,
+        temperature: float,
+        max_clozes: int,
+        n_candidates: int,
     ) -> None:
-        super().__init__(encoder)
+        super().__init__(encoder, network)
         self.suggester = suggester
         self.features = features
+        self.reach = reach
+        self.temperature = temperature
+        self.max_clozes = max_clozes
+        self.n_candidates = n_candidates
+
+    def windows(self, words: Words) -> list[Window]:
+        return self.encoder.windowing.find(words, suggesters=[self.suggester])
 
     def select(self, window: Window, given: Sequence[Record]) -> list[int]:
         return list(by_word(window.words, window.ones, given))
@@ -55,65 +66,65 @@ class RankTask(Task[RankQuestion, Floats]):
         return [one for one, label in labelled.items() if "antecedent_head" in label]
 
     def options(self, window: Window, ones: Sequence[int]) -> list[list[int]]:
-        nouns = sorted(
-            set(self.suggester(window.words, window.stretch)) - set(window.ones)
-        )
-        return [[one, *nearest_nouns(nouns, one, _MAX_NOUNS)] for one in ones]
+        found = suggest(self.suggester, window.words, window.stretch)
+        nouns = [i for i in found if i not in window.ones]
+        return [[one, *self.reach.nearest(nouns, one)] for one in ones]
 
-    def ask(
-        self, window: Window, evidence: Evidence, selected: list[int]
-    ) -> RankQuestion:
+    def preprocess(
+        self, window: Window, encoding: Encoding, selected: list[int]
+    ) -> RankInputs:
         options = self.options(window, selected)
         at = sorted({i for some in options for i in some})
-        view = View(window, evidence, self.features(window.words, at))
+        view = View(window, encoding, self.features(window.words, at))
         left = np.searchsorted(at, np.repeat(selected, [len(some) for some in options]))
         pairs = view.pairs(left, np.searchsorted(at, np.concatenate(options)))
         clues = [clue_ids(window.words, one, nouns) for one, *nouns in options]
         pairs = pairs._replace(
-            links=np.hstack([pairs.links, self._fits(window, options)]),
+            links=np.hstack([pairs.links, self._cloze(window, options)]),
             ids=np.hstack([pairs.ids, np.concatenate(clues)]),
         )
         nodes = with_context(view.nodes, window.words, at, selected)
-        return RankQuestion(window.words, options, nodes, pairs, np.ones_like(left))
+        return RankInputs(window.words, options, nodes, pairs, np.ones_like(left))
 
-    def _fits(self, window: Window, options: list[list[int]]) -> NDArray[np.uint8]:
-        fits = np.concatenate(
+    def _cloze(self, window: Window, options: list[list[int]]) -> NDArray[np.uint8]:
+        features = np.concatenate(
             [
-                self.encoder.fit(window, one, nouns)
-                for one, *nouns in options[:_MAX_FITS]
+                self.encoder.cloze(window, one, nouns)
+                for one, *nouns in options[: self.max_clozes]
             ]
         )
-        skipped = sum(map(len, options[_MAX_FITS:]))
-        return np.pad(fits, ((0, skipped), (0, 0)), constant_values=NO_FIT)
+        skipped = sum(map(len, options[self.max_clozes :]))
+        return np.pad(features, ((0, skipped), (0, 0)), constant_values=NOT_TRIED)
 
-    def targets(self, question: RankQuestion, gold: Results) -> Any:
-        words, right = question.words, []
-        for one, *nouns in question.options:
+    def targets(self, inputs: RankInputs, gold: Results) -> Any:
+        words, right = inputs.words, []
+        for one, *nouns in inputs.options:
             head = by_word(words, [one], gold["one_anaphors"])[one]["antecedent_head"]
             right.append(head is None)
             right += [bool(head) and is_right_head(words, i, one, head) for i in nouns]
         return np.array(right)
 
     def loss(
-        self, question: RankQuestion, scores: Floats, targets: Any
+        self, inputs: RankInputs, scores: Floats, targets: Any
     ) -> tuple[float, Floats]:
-        runs = [len(some) for some in question.options]
+        runs = [len(some) for some in inputs.options]
         loss, gradient = choice_loss(scores[:, 0], targets, runs)
         return loss, gradient[:, None]
 
-    def decode(
-        self, answers: Iterable[tuple[RankQuestion, Floats]], given: Sequence[Record]
+    def postprocess(
+        self, scored: Iterable[tuple[RankInputs, Floats]], given: Sequence[Record]
     ) -> list[Record]:
         records = []
-        temperature = self.encoder.temperatures.antecedents
-        for question, scores in answers:
-            words, runs = question.words, [len(some) for some in question.options]
+        for inputs, scores in scored:
+            words, runs = inputs.words, [len(some) for some in inputs.options]
             rows = split_rows(scores[:, 0], runs)
-            for (one, *nouns), row in zip(question.options, rows, strict=True):
+            for (one, *nouns), row in zip(inputs.options, rows, strict=True):
                 anaphoric = by_word(words, [one], given)[one].get("score", 1.0)
-                nothing, *chances = (softmax(row / temperature) * anaphoric).tolist()
-                ranking = dict(zip(nouns, chances, strict=True))
-                records.append(anaphor_record(words, one, ranking, nothing))
+                nothing, *probs = (softmax(row / self.temperature) * anaphoric).tolist()
+                ranking = dict(zip(nouns, probs, strict=True))
+                records.append(
+                    anaphor_record(words, one, ranking, nothing, self.n_candidates)
+                )
         return records
 
 
@@ -128,19 +139,23 @@ def is_right_head(words: Words, noun: int, one: int, head: Sequence[int]) -> boo
 
 
 def anaphor_record(
-    words: Words, one: int, ranking: dict[int, float], nothing: float = 0.0
+    words: Words,
+    one: int,
+    ranking: dict[int, float],
+    nothing: float = 0.0,
+    n_candidates: int = 5,
 ) -> Record:
     """The record of an anaphor, from the probability of each head and of having none.
 
     Mentions of one noun give the same sense, so their probabilities add up.
     """
     senses: dict[str, float] = defaultdict(float)
-    for noun, chance in ranking.items():
-        senses[words.lemma[noun]] += chance
+    for noun, prob in ranking.items():
+        senses[words.lemma[noun]] += prob
     order = sorted(
         ranking, key=lambda i: (senses[words.lemma[i]], ranking[i]), reverse=True
     )
-    phrases = [noun_phrase(words, noun, without=one) for noun in order[:_RUNNERS_UP]]
+    phrases = [noun_phrase(words, noun, without=one) for noun in order[:n_candidates]]
     own = one_phrase(words, one)
     # Parsers that take the *one* for a numeral may attach its article elsewhere.
     has_article = own.first < one and words.lower_at(own.first - 1) in (
@@ -173,10 +188,35 @@ def anaphor_record(
 
 @registry.architectures("spacy_manaphor.AntecedentRanker.v1")
 def build_antecedent_ranker(
-    encoder: Any, suggester: Suggester, features: Featurizer, width: int, rows: int
-) -> Model:
-    """width: Of the hidden layers. rows: Of each table of hashed features."""
+    encoder: Any,
+    suggester: Suggester,
+    features: Featurizer,
+    width: int,
+    rows: int,
+    temperature: float | None = None,
+    max_nouns: int = 36,
+    max_back: int = 150,
+    max_ahead: int = 40,
+    max_clozes: int = 16,
+    n_candidates: int = 5,
+) -> AntecedentRanker:
+    """width: Of the hidden layers.
+    rows: Of each table of hashed features.
+    temperature: Divides the logits. By default 1.4, or 2.6 with word vectors.
+    max_nouns: How many candidates before a *one* are ranked; a third as many after.
+    max_back, max_ahead: How many words away those may be.
+    max_clozes: How many anaphors of one window get an encoder pass of their own.
+    n_candidates: How many of the best a record lists.
+    """
     with use_ops("numpy"):
-        model = PairScorer("antecedent_ranker", 1, width, rows)
-    model.attrs["task"] = RankTask(encoder, suggester, features)
-    return model
+        network = PairScorer("antecedent_ranker", 1, width, rows)
+    return AntecedentRanker(
+        encoder,
+        network,
+        suggester,
+        features,
+        Reach(max_nouns, max_back, max_ahead),
+        temperature_for(encoder, temperature, transformer=1.4, vectors=2.6),
+        max_clozes,
+        n_candidates,
+    )

@@ -7,26 +7,27 @@ import numpy as np
 from spacy.util import registry
 from thinc.api import Model, use_ops
 
-from ...results.schema import ANTECEDENT_TYPES, RELATIONS, Record, Results
+from ...results.schema import Record, Results
 from ...results.words import by_word
 from ...text.fill import has_rival, make_fill
 from ...text.lexicon import attribute
 from ...text.phrases import Modifier, Phrase, determiner, noun_phrase, one_phrase
 from ...text.words import Words
-from ..encoders.base import Encoder, Evidence
+from ..base import AnaphorModel
+from ..encoders.base import Encoder, Encoding
 from ..features import Featurizer, feature_id
 from ..layers import Floats, Ints
 from ..losses import binary_loss, label_loss, softmax
 from ..pairs import Nodes, Pairs, PairScorer, View
-from ..task import Task
+from ..settings import check_labels
 from ..windows import Window
 from .uses import with_context
 
 # The columns of the scores. An anaphor has a row, and then each modifier has one.
 _TYPE, _RELATION, _FATE, _FILLS = slice(0, 3), slice(3, 6), slice(6, 9), 9
 _FATES = ("dropped", "inherited", "contrasting")
-# Having no fill is rare and costs the user an edit, so it needs clear evidence.
-_NO_FILL_BELOW = -1.0
+_TYPES = ("kind", "set", "individual")
+_RELATIONS = ("identical", "additional", "contrasting")
 
 # A modifier of the anaphor and one of the antecedent. None stands for the head.
 _Compared = tuple[Modifier | None, Modifier | None]
@@ -37,7 +38,7 @@ class Link(NamedTuple):
     antecedent: Phrase
 
 
-class SenseQuestion(NamedTuple):
+class SenseInputs(NamedTuple):
     words: Words
     links: list[Link]
     nodes: Nodes
@@ -45,12 +46,23 @@ class SenseQuestion(NamedTuple):
     runs: Ints
 
 
-class SenseTask(Task[SenseQuestion, Floats]):
+class SenseModel(AnaphorModel):
     """Each modifier of the antecedent is paired with each word of the anaphor's."""
 
-    def __init__(self, encoder: Encoder, features: Featurizer) -> None:
-        super().__init__(encoder)
+    def __init__(
+        self,
+        encoder: Encoder,
+        network: Model,
+        features: Featurizer,
+        types: Sequence[str],
+        relations: Sequence[str],
+        no_fill_below: float,
+    ) -> None:
+        super().__init__(encoder, network)
         self.features = features
+        self.types = types
+        self.relations = relations
+        self.no_fill_below = no_fill_below
 
     def select(self, window: Window, given: Sequence[Record]) -> list[Link]:
         words, links = window.words, []
@@ -66,9 +78,9 @@ class SenseTask(Task[SenseQuestion, Floats]):
         labelled = [r for r in gold.get("one_anaphors") or () if fields & r.keys()]
         return self.select(window, labelled)
 
-    def ask(
-        self, window: Window, evidence: Evidence, selected: list[Link]
-    ) -> SenseQuestion:
+    def preprocess(
+        self, window: Window, encoding: Encoding, selected: list[Link]
+    ) -> SenseInputs:
         words, points = window.words, set(window.points)
         runs, pairs, ids = [], [], []
         for link in selected:
@@ -79,21 +91,21 @@ class SenseTask(Task[SenseQuestion, Floats]):
                     pairs.append((left, _point(link.antecedent, other, points, left)))
                     ids.append(_compare(words, link, own, other, whole=n == 0))
         at = sorted({i for pair in pairs for i in pair})
-        view = View(window, evidence, self.features(words, at))
+        view = View(window, encoding, self.features(words, at))
         found = view.pairs(*np.searchsorted(at, pairs).T)
         found = found._replace(ids=np.concatenate([found.ids, np.array(ids)], axis=1))
         nodes = with_context(
             view.nodes, words, at, [link.own.head for link in selected]
         )
-        return SenseQuestion(words, selected, nodes, found, np.array(runs))
+        return SenseInputs(words, selected, nodes, found, np.array(runs))
 
-    def targets(self, question: SenseQuestion, gold: Results) -> Any:
-        words, rows = question.words, []
-        for own, antecedent in question.links:
+    def targets(self, inputs: SenseInputs, gold: Results) -> Any:
+        words, rows = inputs.words, []
+        for own, antecedent in inputs.links:
             label = by_word(words, [own.head], gold["one_anaphors"])[own.head]
             row = np.zeros(_FILLS + 1, dtype="int64")
-            row[_TYPE] = [label.get("antecedent_type") == t for t in ANTECEDENT_TYPES]
-            row[_RELATION] = [label.get("relation") == r for r in RELATIONS]
+            row[_TYPE] = [label.get("antecedent_type") == t for t in self.types]
+            row[_RELATION] = [label.get("relation") == r for r in self.relations]
             row[_FILLS] = label["fill"] is not None if "fill" in label else -1
             rows.append(row)
             for modifier in antecedent.modifiers:
@@ -103,7 +115,7 @@ class SenseTask(Task[SenseQuestion, Floats]):
         return np.array(rows)
 
     def loss(
-        self, question: SenseQuestion, scores: Floats, targets: Any
+        self, inputs: SenseInputs, scores: Floats, targets: Any
     ) -> tuple[float, Floats]:
         gradient = np.zeros_like(scores)
         total, gradient[:, _FILLS] = binary_loss(
@@ -115,16 +127,16 @@ class SenseTask(Task[SenseQuestion, Floats]):
             gradient[:, columns] = weight * part
         return total, gradient
 
-    def decode(
-        self, answers: Iterable[tuple[SenseQuestion, Floats]], given: Sequence[Any]
+    def postprocess(
+        self, scored: Iterable[tuple[SenseInputs, Floats]], given: Sequence[Any]
     ) -> list[Record]:
         records = []
-        for question, scores in answers:
+        for inputs, scores in scored:
             at = 0
-            for link in question.links:
+            for link in inputs.links:
                 end = at + 1 + len(link.antecedent.modifiers)
                 records.append(
-                    _sense(question.words, link, scores[at], scores[at + 1 : end])
+                    _sense(self, inputs.words, link, scores[at], scores[at + 1 : end])
                 )
                 at = end
         return records
@@ -142,7 +154,7 @@ def _comparisons(link: Link) -> list[list[_Compared]]:
 def _point(
     phrase: Phrase, part: Modifier | None, points: set[int], default: int
 ) -> int:
-    """The word of the modifier that the encoder has evidence for."""
+    """The word of the modifier that has an encoding."""
     options = [part.root, *range(part.last, part.first - 1, -1)] if part else []
     return next((i for i in [*options, phrase.head] if i in points), default)
 
@@ -199,15 +211,18 @@ def _gold_fates(words: Words, modifier: Modifier, label: Record) -> list[bool]:
     return [True, *(spans is None for spans in lists)]
 
 
-def _sense(words: Words, link: Link, scores: Floats, by_modifier: Floats) -> Record:
+def _sense(
+    model: SenseModel, words: Words, link: Link, scores: Floats, by_modifier: Floats
+) -> Record:
     modifiers = link.antecedent.modifiers
     fates = np.array([softmax(row[_FATE]) for row in by_modifier]).reshape(-1, 3)
-    relations = softmax(scores[_RELATION])
+    columns = list(map(model.relations.index, _RELATIONS))
+    relations = softmax(scores[_RELATION])[columns]
     # Both parts of the network have a view on contrast, and the record must agree.
     contrast = (relations[2] + fates[:, 2].max(initial=0)) / 2
     relations[:2] *= (1 - contrast) / (relations[:2].sum() + 1e-9)
     relations[2] = contrast
-    relation = RELATIONS[relations.argmax()]
+    relation = _RELATIONS[relations.argmax()]
     if relation != "contrasting":
         fates[:, 2] = 0
     elif modifiers:
@@ -225,20 +240,37 @@ def _sense(words: Words, link: Link, scores: Floats, by_modifier: Floats) -> Rec
     fill = make_fill(words, link.own, head, inherited)
     return {
         "word": words.offsets(link.own.head),
-        "antecedent_type": ANTECEDENT_TYPES[scores[_TYPE].argmax()],
+        "antecedent_type": model.types[scores[_TYPE].argmax()],
         "relation": relation,
         "inherited": [words.offsets(m.first, m.last) for m in inherited],
         "contrasting": [words.offsets(m.first, m.last) for m in chosen["contrasting"]],
-        "fill": fill if scores[_FILLS] > _NO_FILL_BELOW else None,
+        "fill": fill if scores[_FILLS] > model.no_fill_below else None,
     }
 
 
 @registry.architectures("spacy_manaphor.SenseModel.v1")
 def build_sense_model(
-    encoder: Any, features: Featurizer, width: int, rows: int
+    encoder: Any,
+    features: Featurizer,
+    width: int,
+    rows: int,
+    types: Sequence[str] = _TYPES,
+    relations: Sequence[str] = _RELATIONS,
+    no_fill_below: float = -1.0,
 ) -> Model:
-    """width: Of the hidden layers. rows: Of each table of hashed features."""
+    """width: Of the hidden layers.
+    rows: Of each table of hashed features.
+    types, relations: The labels, in the order of the network's columns.
+    no_fill_below: A logit. Having no fill is rare and costs the user an edit, so by
+        default it needs clear evidence.
+    """
     with use_ops("numpy"):
-        model = PairScorer("sense_model", _FILLS + 1, width, rows)
-    model.attrs["task"] = SenseTask(encoder, features)
-    return model
+        network = PairScorer("sense_model", _FILLS + 1, width, rows)
+    return SenseModel(
+        encoder,
+        network,
+        features,
+        check_labels("types", types, _TYPES),
+        check_labels("relations", relations, _RELATIONS),
+        no_fill_below,
+    )

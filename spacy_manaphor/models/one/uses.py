@@ -8,22 +8,45 @@ import numpy as np
 from spacy.util import registry
 from thinc.api import Model, use_ops
 
-from ...results.schema import SUBTYPES, USES, Record, Results, as_score
+from ...results.schema import Record, Results, as_score
 from ...results.words import by_word
 from ...text.candidates import find_nouns
 from ...text.words import Words
-from ..encoders.base import Encoder, Evidence
+from ..base import AnaphorModel
+from ..encoders.base import Encoder, Encoding
 from ..features import Featurizer, context_ids
 from ..layers import Floats, Ints
 from ..losses import label_loss, softmax
 from ..pairs import Nodes, Pairs, PairScorer, View
-from ..task import Task
-from ..windows import ONE_LOOK_BACK, Window
+from ..settings import check_labels, temperature_for
+from ..windows import Window
 
-_CLASSES = [(u, s) for u in USES for s in (SUBTYPES if u == "generic" else [None])]
+_LABELS = (
+    "numeric",
+    "generic:impersonal",
+    "generic:indefinite",
+    "generic:person",
+    "partitive",
+    "idiomatic",
+    "object",
+    "anaphoric",
+)
 
 
-class UseQuestion(NamedTuple):
+class Reach(NamedTuple):
+    """Which nouns are paired with a *one*."""
+
+    max_nouns: int
+    max_back: int
+    max_ahead: int
+
+    def nearest(self, nouns: Sequence[int], one: int) -> list[int]:
+        at = bisect_left(nouns, one)
+        around = nouns[max(0, at - self.max_nouns) : at + self.max_nouns // 3]
+        return [i for i in around if -self.max_back <= i - one <= self.max_ahead]
+
+
+class UseInputs(NamedTuple):
     words: Words
     ones: list[int]
     nodes: Nodes
@@ -31,12 +54,24 @@ class UseQuestion(NamedTuple):
     runs: Ints
 
 
-class UseTask(Task[UseQuestion, Floats]):
+class UseClassifier(AnaphorModel):
     """Each *one* is paired with itself and with the nouns that it might stand for."""
 
-    def __init__(self, encoder: Encoder, features: Featurizer) -> None:
-        super().__init__(encoder)
+    def __init__(
+        self,
+        encoder: Encoder,
+        network: Model,
+        features: Featurizer,
+        labels: Sequence[str],
+        reach: Reach,
+        temperature: float,
+    ) -> None:
+        super().__init__(encoder, network)
         self.features = features
+        parts = (label.partition(":") for label in labels)
+        self.classes = [(use, subtype or None) for use, _, subtype in parts]
+        self.reach = reach
+        self.temperature = temperature
 
     def select(self, window: Window, given: Sequence[Any]) -> list[int]:
         return window.ones
@@ -44,56 +79,57 @@ class UseTask(Task[UseQuestion, Floats]):
     def select_gold(self, window: Window, gold: Results) -> list[int]:
         return list(by_word(window.words, window.ones, gold.get("one_uses")))
 
-    def ask(
-        self, window: Window, evidence: Evidence, selected: list[int]
-    ) -> UseQuestion:
+    def preprocess(
+        self, window: Window, encoding: Encoding, selected: list[int]
+    ) -> UseInputs:
         words = window.words
         nouns = find_nouns(words, window.stretch)
-        near = [[one, *nearest_nouns(nouns, one, 12)] for one in selected]
+        near = [[one, *self.reach.nearest(nouns, one)] for one in selected]
         at = sorted({i for some in near for i in some})
-        view = View(window, evidence, self.features(words, at))
+        view = View(window, encoding, self.features(words, at))
         runs = np.array([len(some) for some in near])
         left = np.searchsorted(at, np.repeat(selected, runs))
         pairs = view.pairs(left, np.searchsorted(at, np.concatenate(near)))
         nodes = with_context(view.nodes, words, at, selected)
-        return UseQuestion(words, selected, nodes, pairs, runs)
+        return UseInputs(words, selected, nodes, pairs, runs)
 
-    def targets(self, question: UseQuestion, gold: Results) -> Any:
-        labels = by_word(question.words, question.ones, gold["one_uses"]).values()
+    def targets(self, inputs: UseInputs, gold: Results) -> Any:
+        labels = by_word(inputs.words, inputs.ones, gold["one_uses"]).values()
         return np.array(
             [
                 [
                     use == g["use"] and g.get("subtype") in (None, sub)
-                    for use, sub in _CLASSES
+                    for use, sub in self.classes
                 ]
                 for g in labels
             ]
         )
 
     def loss(
-        self, question: UseQuestion, scores: Floats, targets: Any
+        self, inputs: UseInputs, scores: Floats, targets: Any
     ) -> tuple[float, Floats]:
         return label_loss(scores, targets)
 
-    def decode(
-        self, answers: Iterable[tuple[UseQuestion, Floats]], given: Sequence[Any]
+    def postprocess(
+        self, scored: Iterable[tuple[UseInputs, Floats]], given: Sequence[Any]
     ) -> list[Record]:
-        temperature = self.encoder.temperatures.uses
         return [
             {
-                "word": question.words.offsets(one),
-                **_best_use(softmax(row / temperature)),
+                "word": inputs.words.offsets(one),
+                **self._best_use(softmax(row / self.temperature)),
             }
-            for question, scores in answers
-            for one, row in zip(question.ones, scores, strict=True)
+            for inputs, scores in scored
+            for one, row in zip(inputs.ones, scores, strict=True)
         ]
 
-
-def nearest_nouns(nouns: Sequence[int], one: int, most: int) -> list[int]:
-    """Up to `most` nouns before the word, and a third as many after it."""
-    at = bisect_left(nouns, one)
-    around = nouns[max(0, at - most) : at + most // 3]
-    return [i for i in around if one - ONE_LOOK_BACK - 30 <= i <= one + 40]
+    def _best_use(self, probabilities: Floats) -> Record:
+        by_class = dict(zip(self.classes, probabilities.tolist(), strict=True))
+        totals = {
+            u: sum(p for c, p in by_class.items() if c[0] == u) for u, _ in by_class
+        }
+        use = max(totals, key=totals.__getitem__)
+        _, subtype = max((c for c in by_class if c[0] == use), key=by_class.__getitem__)
+        return {"use": use, "subtype": subtype, "score": as_score(totals[use])}
 
 
 def with_context(
@@ -106,20 +142,33 @@ def with_context(
     return Nodes(nodes.states, np.concatenate([nodes.ids, extra], axis=1))
 
 
-def _best_use(probabilities: Floats) -> Record:
-    by_class = dict(zip(_CLASSES, probabilities.tolist(), strict=True))
-    totals = {use: sum(p for c, p in by_class.items() if c[0] == use) for use in USES}
-    use = max(totals, key=totals.__getitem__)
-    _, subtype = max((c for c in _CLASSES if c[0] == use), key=by_class.__getitem__)
-    return {"use": use, "subtype": subtype, "score": as_score(totals[use])}
-
-
 @registry.architectures("spacy_manaphor.UseClassifier.v1")
 def build_use_classifier(
-    encoder: Any, features: Featurizer, width: int, rows: int
+    encoder: Any,
+    features: Featurizer,
+    width: int,
+    rows: int,
+    temperature: float | None = None,
+    labels: Sequence[str] = _LABELS,
+    max_nouns: int = 12,
+    max_back: int = 150,
+    max_ahead: int = 40,
 ) -> Model:
-    """width: Of the hidden layers. rows: Of each table of hashed features."""
+    """width: Of the hidden layers.
+    rows: Of each table of hashed features.
+    temperature: Divides the logits. By default 1, or 1.8 with word vectors.
+    labels: The network's columns, as USE or USE:SUBTYPE.
+    max_nouns: How many nouns before a *one* it is paired with; a third as many after.
+    max_back, max_ahead: How many words away those may be.
+    """
+    labels = check_labels("labels", labels, _LABELS)
     with use_ops("numpy"):
-        model = PairScorer("use_classifier", len(_CLASSES), width, rows)
-    model.attrs["task"] = UseTask(encoder, features)
-    return model
+        network = PairScorer("use_classifier", len(labels), width, rows)
+    return UseClassifier(
+        encoder,
+        network,
+        features,
+        labels,
+        Reach(max_nouns, max_back, max_ahead),
+        temperature_for(encoder, temperature, transformer=1.0, vectors=1.8),
+    )

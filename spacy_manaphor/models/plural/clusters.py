@@ -12,9 +12,6 @@ from ..layers import Floats, Ints
 from ..losses import softmax_runs
 from .question import PluralQuestion
 
-_JOIN_ABOVE = 0.45
-_MERGE_ABOVE = 0.5
-
 
 class Clusters(NamedTuple):
     labels: Ints  # For each node; -1 for an anaphor.
@@ -46,6 +43,7 @@ def cluster(question: PluralQuestion, scores: Floats) -> Clusters:
 
     The second step joins what only a later mention connects: "I am late," said Tom.
     """
+    settings = question.settings
     size, count = len(question.table.at), question.ranked
     labels = np.full(size, -1, dtype="int64")
     if not count:
@@ -58,7 +56,7 @@ def cluster(question: PluralQuestion, scores: Floats) -> Clusters:
     links: dict[int, list[tuple[int, float]]] = {
         i: [] for i in question.mentions.tolist()
     }
-    strong = (chances > 0.02) & (later != earlier)
+    strong = (chances > settings.min_link) & (later != earlier)
     for i, j, p in zip(
         *(a[strong].tolist() for a in (later, earlier, chances)), strict=True
     ):
@@ -68,11 +66,20 @@ def cluster(question: PluralQuestion, scores: Floats) -> Clusters:
     pairs = later != earlier
     ends = later[pairs], earlier[pairs]
     same = expit(scores[:count, 1][pairs])
-    affinity = _affinity(labels[ends[0]], labels[ends[1]], same, len(profiles))
-    merged = _merge(profiles, affinity)
+    affinity = _affinity(
+        labels[ends[0]], labels[ends[1]], same, len(profiles), settings.affinity_prior
+    )
+    merged = _merge(profiles, affinity, settings.merge_above)
     labels[question.mentions] = merged[labels[question.mentions]]
     return Clusters(
-        labels, _affinity(labels[ends[0]], labels[ends[1]], same, len(profiles))
+        labels,
+        _affinity(
+            labels[ends[0]],
+            labels[ends[1]],
+            same,
+            len(profiles),
+            settings.affinity_prior,
+        ),
     )
 
 
@@ -98,7 +105,7 @@ def _link(
             refused = [c for c in votes if not profiles[c].admits(own)]
             remaining = 1 - sum(votes.pop(c) for c in refused) / 2
             label = max(votes, key=votes.__getitem__, default=None)
-            if label is None or votes[label] < _JOIN_ABOVE * remaining:
+            if label is None or votes[label] < question.settings.join_above * remaining:
                 label = len(profiles)
                 profiles.append(_Profile(chain))
         profiles[label].absorb(own)
@@ -108,17 +115,17 @@ def _link(
     return profiles
 
 
-def _affinity(left: Ints, right: Ints, same: Floats, size: int) -> Floats:
+def _affinity(left: Ints, right: Ints, same: Floats, size: int, prior: float) -> Floats:
     cells = np.r_[left * size + right, right * size + left]
     total = np.bincount(cells, np.r_[same, same], minlength=size * size)
     # A little weight on "different", so that one pair alone must be quite sure.
-    mean = total / (np.bincount(cells, minlength=size * size) + 0.3)
+    mean = total / (np.bincount(cells, minlength=size * size) + prior)
     return mean.reshape(size, size).astype("float32")
 
 
-def _merge(profiles: list[_Profile], affinity: Floats) -> Ints:
+def _merge(profiles: list[_Profile], affinity: Floats, above: float) -> Ints:
     merged = np.arange(len(profiles))
-    first, second = np.nonzero(np.triu(affinity, 1) > _MERGE_ABOVE)
+    first, second = np.nonzero(np.triu(affinity, 1) > above)
     for n in np.argsort(-affinity[first, second], kind="stable"):
         a, b = merged[first[n]], merged[second[n]]
         if a != b and profiles[a].admits(profiles[b]):

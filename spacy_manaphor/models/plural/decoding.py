@@ -16,14 +16,7 @@ from .entities import Entities
 from .network import AnaphorScores, PluralScores
 from .options import COORDINATED
 from .question import PluralQuestion
-
-_KEPT_ANSWERS = 24
-# How far an anaphor defers to an earlier one that it surely continues.
-_DEFERENCE = 0.2
-# Where it has no answer of its own it defers fully, but much less when in doubt.
-_DOUBT = 25
-_SET_ABOVE = 0.42
-_UNSURE_SETS = 0.5
+from .settings import Settings
 
 
 class Answer(NamedTuple):
@@ -45,9 +38,9 @@ class _Resolved:
 class Decoder:
     """Reads one Doc's windows in order."""
 
-    def __init__(self, entities: Entities, temperature: float) -> None:
+    def __init__(self, entities: Entities, settings: Settings) -> None:
         self.entities = entities
-        self.temperature = temperature
+        self.settings = settings
         self.words = entities.words
         self._resolved: dict[int, _Resolved] = {}
         # For each entity that an answer may hold, the mention to link.
@@ -87,16 +80,19 @@ class Decoder:
         entities: list[int],
         earlier: list[tuple[_Resolved, float]],
     ) -> None:
-        continued = next((r.answer for r, p in earlier if p > 0.5), _NONE)
+        continued = next(
+            (r.answer for r, p in earlier if p > self.settings.continues_above), _NONE
+        )
         beliefs = _follow(
-            _own_beliefs(scores, entities, self.temperature),
+            _own_beliefs(scores, entities, self.settings),
             [(r.beliefs, p) for r, p in earlier],
             bool(continued.entities) and continued.entities.isdisjoint(entities),
+            self.settings,
         )
         self._note_mentions(scores, entities, beliefs)
         beliefs = self._settle_speakers(word, beliefs)
         beliefs = _at_most(beliefs, stated_count(self.words, word))
-        answer = _choose(beliefs)
+        answer = _choose(beliefs, self.settings)
         first = word - (self.words.lower[word] in forms.PAIR_WORDS)
         record = {
             "word": self.words.offsets(word),
@@ -133,7 +129,12 @@ class Decoder:
         for n, entity in enumerate(entities):
             if entity in needed:
                 rows = options.order[options.entity_of[options.order] == n]
-                row = rows[np.argmax(chances[rows] >= 0.6 * chances[rows].max())]
+                row = rows[
+                    np.argmax(
+                        chances[rows]
+                        >= self.settings.mention_share * chances[rows].max()
+                    )
+                ]
                 self._mention[entity] = int(
                     options.question.table.at[options.nodes[row]]
                 )
@@ -157,8 +158,8 @@ class Decoder:
                 # With nobody else in view, it is most often the two who are talking.
                 both = frozenset({speaker, self.entities.speaker(hearer)})
                 if len(both) == 2:
-                    settled[Answer("set", both)] += 0.6 * chance
-                    chance *= 0.4
+                    settled[Answer("set", both)] += self.settings.hearer_share * chance
+                    chance *= 1 - self.settings.hearer_share
             settled[answer] += chance
         return settled
 
@@ -166,22 +167,26 @@ class Decoder:
 def decode(
     answers: Iterable[tuple[PluralQuestion, PluralScores]],
     chained: Sequence[tuple[int, int]],
-    temperature: float,
+    settings: Settings,
 ) -> list[Record]:
     decoder = None
     for question, scores in answers:
-        decoder = decoder or Decoder(Entities(question.words, chained), temperature)
+        decoder = decoder or Decoder(Entities(question.words, chained), settings)
         decoder.add_window(question, scores)
     return decoder.records() if decoder else []
 
 
 def _own_beliefs(
-    scores: AnaphorScores, entities: list[int], temperature: float
+    scores: AnaphorScores, entities: list[int], settings: Settings
 ) -> Beliefs:
     options = scores.options
-    chances = softmax(options.logits(scores.entities, scores.siblings) / temperature)
+    chances = softmax(
+        options.logits(scores.entities, scores.siblings) / settings.temperature
+    )
     beliefs = {_NONE: float(chances[0]), _UNRESOLVED: float(chances[1])}
-    for n in (2 + np.argsort(-chances[2:], kind="stable")[:_KEPT_ANSWERS]).tolist():
+    for n in (
+        2 + np.argsort(-chances[2:], kind="stable")[: settings.kept_answers]
+    ).tolist():
         if n < options.first_set:
             answer = Answer("group", frozenset({entities[n - 1]}))
         else:
@@ -192,7 +197,10 @@ def _own_beliefs(
 
 
 def _follow(
-    own: Beliefs, earlier: list[tuple[Beliefs, float]], is_out_of_reach: bool
+    own: Beliefs,
+    earlier: list[tuple[Beliefs, float]],
+    is_out_of_reach: bool,
+    settings: Settings,
 ) -> Beliefs:
     """Mix in what is believed of earlier anaphors, nearest first.
 
@@ -207,8 +215,8 @@ def _follow(
                 handed[answer] += unlinked * continues * chance
         unlinked *= 1 - continues
     total = sum(handed.values())
-    lost, if_lost = own[_UNRESOLVED], (1 - unlinked) ** _DOUBT
-    deference = max(_DEFERENCE, if_lost * is_out_of_reach)
+    lost, if_lost = own[_UNRESOLVED], (1 - unlinked) ** settings.doubt
+    deference = max(settings.deference, if_lost * is_out_of_reach)
     mixed: Beliefs = defaultdict(
         float, {a: p * (1 - deference * total) for a, p in own.items()}
     )
@@ -216,7 +224,10 @@ def _follow(
     freed = deference * (1 - lost) + if_lost * lost
     for answer, chance in handed.items():
         mixed[answer] += freed * chance
-    return {a: mixed[a] for a in sorted(mixed, key=lambda a: -mixed[a])[:_KEPT_ANSWERS]}
+    return {
+        a: mixed[a]
+        for a in sorted(mixed, key=lambda a: -mixed[a])[: settings.kept_answers]
+    }
 
 
 def _at_most(beliefs: Beliefs, count: int | None) -> Beliefs:
@@ -236,7 +247,7 @@ def _at_most(beliefs: Beliefs, count: int | None) -> Beliefs:
     return fitting
 
 
-def _choose(beliefs: Beliefs) -> Answer:
+def _choose(beliefs: Beliefs, settings: Settings) -> Answer:
     """The set that should overlap most with the truth, if that is enough.
 
     Otherwise the likeliest answer of the likeliest other kind.
@@ -255,15 +266,15 @@ def _choose(beliefs: Beliefs) -> Answer:
         )
 
     any_set = sum(beliefs[answer] for answer in sets)
-    if any_set > _SET_ABOVE:
-        best = max(sets[:6], key=expected_f1)
-        if expected_f1(best) > _SET_ABOVE:
+    if any_set > settings.set_above:
+        best = max(sets[: settings.compared_sets], key=expected_f1)
+        if expected_f1(best) > settings.set_above:
             return best
     mass: dict[str, float] = defaultdict(float)
     for answer in ranked:
         mass[answer.kind] += beliefs[answer] * (answer.kind != "set")
     # Someone is meant even if the sets are too uncertain to choose from.
-    mass["unresolved"] += _UNSURE_SETS * any_set
+    mass["unresolved"] += settings.unsure_sets * any_set
     kind = max(mass, key=mass.__getitem__)
     return next((answer for answer in ranked if answer.kind == kind), _UNRESOLVED)
 

@@ -18,7 +18,7 @@ from ..layers import (
     split_rows,
     sum_rows,
 )
-from ..pairs import NodeEncoder, PairEncoder, join_nodes, join_pairs, node_starts
+from ..pairs import NodeEncoder, PairEncoder, collate_nodes, collate_pairs, node_starts
 from .clusters import Clusters, cluster
 from .options import ENTITY_COLUMNS, Options
 from .question import PluralQuestion
@@ -63,11 +63,11 @@ def PluralNetwork(width: int, node_width: int, rows: int) -> Model:
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     nodes = [question.nodes for question in X]
     samples = {
-        "nodes": join_nodes(nodes),
-        "coreference": join_pairs(
+        "nodes": collate_nodes(nodes),
+        "coreference": collate_pairs(
             [question.coreference for question in X], node_starts(nodes)
         ),
-        "membership": join_pairs(
+        "membership": collate_pairs(
             [question.membership for question in X], node_starts(nodes)
         ),
     }
@@ -83,9 +83,9 @@ def _forward(
         return model.get_ref(name)(inputs, is_train)
 
     nodes = [question.nodes for question in questions]
-    vectors, bp_nodes = run("nodes", join_nodes(nodes))
+    vectors, bp_nodes = run("nodes", collate_nodes(nodes))
 
-    pairs = join_pairs(
+    pairs = collate_pairs(
         [question.coreference for question in questions], node_starts(nodes)
     )
     hidden, bp_coreference = run("coreference", (vectors, pairs))
@@ -133,7 +133,7 @@ def _score_anaphors(
     if not options:
         return [], lambda gradients: 0
     nodes = [question.nodes for question in questions]
-    pairs = join_pairs(
+    pairs = collate_pairs(
         [question.membership for question in questions], node_starts(nodes)
     )
     hidden, bp_membership = run("membership", (vectors, pairs))
@@ -146,7 +146,7 @@ def _score_anaphors(
 
     siblings = list(map(Options.shortlist, options, entity_scores))
     starts = np.repeat(node_starts(nodes), [len(some) for some in by_question])
-    related, bp_siblings = run("siblings", (vectors, join_pairs(siblings, starts)))
+    related, bp_siblings = run("siblings", (vectors, collate_pairs(siblings, starts)))
     first = _in_batch([one.short[one.subsets.first] for one in options], counts)
     second = _in_batch([one.short[one.subsets.second] for one in options], counts)
     a, b = entities[first], entities[second]

@@ -12,8 +12,6 @@ from ..pairs import Pairs
 from .clusters import Clusters
 from .question import PluralQuestion
 
-SHORTLIST = 8
-
 # Columns of an entity's scores. The anaphor's own row, the first, uses the later ones.
 MEMBER, GROUP, LIKELY, NONE, UNRESOLVED, LISTED = range(6)
 SIZES = slice(6, 10)
@@ -88,8 +86,8 @@ class Options:
 
     def shortlist(self, entity_scores: Floats) -> Pairs:
         """Keep the likeliest members, and return a pair of mentions for every two."""
-        table = self.question.table
-        best = 1 + np.argsort(-entity_scores[1:, LIKELY], kind="stable")[:SHORTLIST]
+        table, most = self.question.table, self.question.settings.shortlist
+        best = 1 + np.argsort(-entity_scores[1:, LIKELY], kind="stable")[:most]
         self.short = best[np.argsort(self.nodes[self.nearest[best]])]
         self.subsets = subsets(len(self.short))
         place = np.full(len(self.labels), -1)
@@ -106,7 +104,7 @@ class Options:
         cost = (
             self.distance[kept[a]] + self.distance[kept[b]] - 999 * listed - 20 * shared
         )
-        cell = owner[a] * SHORTLIST + owner[b]
+        cell = owner[a] * most + owner[b]
         order = np.lexsort((cost, cell))
         _, starts, slot = np.unique(cell[order], return_index=True, return_inverse=True)
         left, right = nodes[a[order[starts]]], nodes[b[order[starts]]]

@@ -9,11 +9,7 @@ from ...text.traits import FEMALE, MALE, NAMES, PLURAL, Sort
 from ..features import Table
 from ..layers import Ints
 from ..pairs import View
-
-_MEMBER_REACH = 230
-_AHEAD = 30
-_ANTECEDENTS = 20
-_EARLIER_ANAPHORS = 6
+from .settings import Settings
 
 
 def _compatible_sorts() -> np.ndarray:
@@ -50,7 +46,9 @@ class PluralQuestion:
         mentions: Sequence[int],
         anaphors: Sequence[int],
         chains: Mapping[int, int],
+        settings: Settings,
     ) -> None:
+        self.settings = settings
         table = view.table
         self.view, self.table, self.words, self.nodes = (
             view,
@@ -69,16 +67,17 @@ class PluralQuestion:
 
         is_mention = np.zeros(len(at), dtype=bool)
         is_mention[self.mentions] = True
-        later, earlier = _mention_pairs(table, is_mention)
+        later, earlier = _mention_pairs(table, is_mention, settings)
         self.ranked = len(later)
         self.antecedent_runs = np.bincount(later, minlength=len(at))[self.mentions]
         this, previous = _anaphor_pairs(
-            table, self.anaphors, np.flatnonzero(~is_mention)
+            table, self.anaphors, np.flatnonzero(~is_mention), settings
         )
         self.coreference = view.pairs(np.r_[later, this], np.r_[earlier, previous])
 
         options = [
-            np.r_[a, _candidates(table, self.mentions, a)] for a in self.anaphors
+            np.r_[a, _candidates(table, self.mentions, a, settings)]
+            for a in self.anaphors
         ]
         self.member_runs = np.array([len(some) for some in options], dtype="int64")
         self.membership = view.pairs(
@@ -87,7 +86,9 @@ class PluralQuestion:
         )
 
 
-def _mention_pairs(table: Table, is_mention: np.ndarray) -> tuple[Ints, Ints]:
+def _mention_pairs(
+    table: Table, is_mention: np.ndarray, settings: Settings
+) -> tuple[Ints, Ints]:
     place = np.arange(len(table.at))
     steps = place[:, None] - place
     sort = table.sort
@@ -98,7 +99,9 @@ def _mention_pairs(table: Table, is_mention: np.ndarray) -> tuple[Ints, Ints]:
     likely = _COMPATIBLE[sort[:, None], sort] & (steps <= reach)
     likely |= vague[:, None] & vague & (steps <= 2)
     likely &= (steps > 0) & is_mention
-    likely &= (np.cumsum(likely[:, ::-1], axis=1)[:, ::-1] <= _ANTECEDENTS) | is_name
+    likely &= (
+        np.cumsum(likely[:, ::-1], axis=1)[:, ::-1] <= settings.max_antecedents
+    ) | is_name
     same = (table.lemma[:, None] == table.lemma) & (steps > 0) & is_mention
     likely |= same & (np.cumsum(same[:, ::-1], axis=1)[:, ::-1] <= 3)
     later, earlier = np.nonzero((likely | (steps == 0)) & is_mention[:, None])
@@ -106,20 +109,23 @@ def _mention_pairs(table: Table, is_mention: np.ndarray) -> tuple[Ints, Ints]:
 
 
 def _anaphor_pairs(
-    table: Table, asked: Ints, everyone: Ints
+    table: Table, asked: Ints, everyone: Ints, settings: Settings
 ) -> tuple[list[int], list[int]]:
     pairs = [
         (anaphor, earlier)
         for anaphor in asked
-        for earlier in everyone[everyone < anaphor][::-1][:_EARLIER_ANAPHORS]
-        if table.at[anaphor] - table.at[earlier] <= _MEMBER_REACH
+        for earlier in everyone[everyone < anaphor][::-1][
+            : settings.max_earlier_anaphors
+        ]
+        if table.at[anaphor] - table.at[earlier] <= settings.max_back
     ]
     return [this for this, _ in pairs], [previous for _, previous in pairs]
 
 
-def _candidates(table: Table, mentions: Ints, anaphor: int) -> Ints:
+def _candidates(table: Table, mentions: Ints, anaphor: int, settings: Settings) -> Ints:
     back = table.at[anaphor] - table.at[mentions]
     same_sentence = table.sentence[mentions] == table.sentence[anaphor]
     return mentions[
-        (back <= _MEMBER_REACH) & ((back > 0) | (same_sentence & (back > -_AHEAD)))
+        (back <= settings.max_back)
+        & ((back > 0) | (same_sentence & (back > -settings.max_ahead)))
     ]

@@ -7,7 +7,7 @@ from ...text.inflection import is_plural
 from ...text.phrases import governor
 from ...text.traits import Sort, sort_of
 from ...text.words import Words
-from .members import Mention
+from .members import MemberWords
 from .slots import SUBJECTS, Slot
 
 _MAX_DEPTH = 20
@@ -19,7 +19,7 @@ _TAKE_THEY = {Sort.THEY, Sort.BOTH, Sort.COLLECTIVE, Sort.INDEFINITE}
 
 
 def is_bound(
-    words: Words, slot: Slot, mentions: Sequence[Mention], shown: range
+    words: Words, slot: Slot, mentions: Sequence[MemberWords], shown: range
 ) -> bool:
     """True for "Ann and Tom took their coats" and "the twins said they would come"."""
     i = slot.head
@@ -70,7 +70,7 @@ def _subjects_above(words: Words, i: int) -> Iterator[int]:
 
 
 def _may_be_same(
-    words: Words, subject: int, anaphor: int, mentions: Sequence[Mention]
+    words: Words, subject: int, anaphor: int, mentions: Sequence[MemberWords]
 ) -> bool:
     """Whether the subject may stand for the same members as the anaphor."""
     lower = words.lower[subject]
@@ -87,7 +87,7 @@ def _may_be_same(
 
 
 def _lists(
-    words: Words, near: range, mentions: Sequence[Mention]
+    words: Words, near: range, mentions: Sequence[MemberWords]
 ) -> Iterator[list[int]]:
     """The heads of each phrase that lists all the members: "Ann and her son"."""
     keys = [mention.keys for mention in mentions]

@@ -17,7 +17,7 @@ _PRONOUNS = forms.PRONOUNS | forms.PLURALS
 
 
 @dataclass(frozen=True)
-class Mention:
+class MemberWords:
     """A member's linked word, and its name. Either may lie in an earlier Doc."""
 
     words: Words
@@ -53,7 +53,7 @@ class MemberReader:
         self._doc = doc
         self._words = {doc: words}
 
-    def read(self, anaphor: PluralAnaphor, record: Record) -> list[Mention] | None:
+    def read(self, anaphor: PluralAnaphor, record: Record) -> list[MemberWords] | None:
         """The anaphor's members, or None if they can't be told apart as words."""
         mentions = []
         stored_members = record.get("members", ())
@@ -70,18 +70,20 @@ class MemberReader:
             mentions.append(self._mention(member, words, _head_of(words, inside)))
         return None if _run_together(mentions) else mentions
 
-    def _mention(self, member: Member, words: Words, head: int) -> Mention:
+    def _mention(self, member: Member, words: Words, head: int) -> MemberWords:
         name = " ".join((member.name or "").split()) or None
         if name is None and words.lower[head] not in _PRONOUNS:
             inside = _words_in(words, member.span)
             first, last = mention_extent(words, head)
             inside = inside if len(inside) > 1 else range(first, last + 1)
             name = words.quoted(inside[0], inside[-1])
-            return Mention(words, head, name, words, _completed(words, inside))
+            return MemberWords(words, head, name, words, _completed(words, inside))
         place = member.span if member.name_span is None else member.name_span
         name_words = self._words_of(place.doc)
         inside = _find(name_words, _words_in(name_words, place), name)
-        return Mention(words, head, name, name_words, _completed(name_words, inside))
+        return MemberWords(
+            words, head, name, name_words, _completed(name_words, inside)
+        )
 
     def _words_of(self, doc: Doc) -> Words:
         if doc not in self._words:
@@ -89,7 +91,7 @@ class MemberReader:
         return self._words[doc]
 
 
-def _run_together(mentions: Sequence[Mention]) -> bool:
+def _run_together(mentions: Sequence[MemberWords]) -> bool:
     """A noun that leads straight into a name is its title or a misread verb."""
     return any(
         a.words is b.words

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, cast
 
 from ...text import forms
 from ...text.phrases import first_conjunct
@@ -12,12 +12,7 @@ Case = Literal["subject", "object", "possessive", "unknown"]
 
 SUBJECTS = ("nsubj", "nsubjpass")
 _OBJECTS = ("dobj", "pobj", "dative", "attr")
-_CASES: dict[str, Case] = {
-    **dict.fromkeys(("they", "we"), "subject"),
-    **dict.fromkeys(("them", "us"), "object"),
-    **dict.fromkeys(("their", "theirs", "our", "ours"), "possessive"),
-}
-_COUNTS = {"both": 2, "two": 2, "pair": 2, "couple": 2, "three": 3, "four": 4, "all": 3}
+_COUNTS = {**forms.COUNTS, "four": 4, "all": 3}
 _CONJUNCTIONS = {"either": "or", "neither": "nor"}
 _PARTS = forms.NUMBERS | set(
     "each any some none all most many few several much more half rest lot which "
@@ -52,8 +47,8 @@ class Slot:
 
 def find_slot(words: Words, i: int) -> Slot | None:
     lower = words.lower[i]
-    if lower in _CASES:
-        slot = Slot(i, i, *words.offsets(i), _CASES[lower])
+    if lower in forms.CASES:
+        slot = Slot(i, i, *words.offsets(i), cast(Case, forms.CASES[lower]))
         if slot.case == "possessive":
             return None if words.lower_at(i + 1) in ("own", "respective") else slot
         if _is_modified(words, i):

@@ -10,7 +10,7 @@ from ...text.lexicon import noun_class
 from ...text.names import Name
 from ...text.traits import is_name
 from ...text.words import Words
-from .members import Mention
+from .members import MemberWords
 
 _PARTICIPANTS = forms.SPEAKER | forms.HEARER
 _DEFINITE = {"a": "the", "an": "the", "one": "the", "some": "the", "several": "the"}
@@ -34,7 +34,7 @@ _I, _YOU = Label("I", is_pronoun=True), Label("you", is_pronoun=True)
 
 
 def label_members(
-    words: Words, anaphor: int, mentions: Sequence[Mention]
+    words: Words, anaphor: int, mentions: Sequence[MemberWords]
 ) -> list[Label] | None:
     """The members in polite order, or None unless each can be told from the others."""
     form = words.lower[anaphor]
@@ -59,7 +59,7 @@ def label_members(
     return sorted(labels, key=lambda label: (label == _I) - (label == _YOU))
 
 
-def _participant(words: Words, anaphor: int, mention: Mention) -> Label | None:
+def _participant(words: Words, anaphor: int, mention: MemberWords) -> Label | None:
     """*I* or *you*, if the member is known to be the anaphor's speaker or hearer."""
     lower = mention.words.lower[mention.head]
     if lower in _PARTICIPANTS and _same_voice(
@@ -79,7 +79,10 @@ def _participant(words: Words, anaphor: int, mention: Mention) -> Label | None:
 
 
 def _infer_speaker(
-    words: Words, anaphor: int, mentions: Sequence[Mention], found: list[Label | None]
+    words: Words,
+    anaphor: int,
+    mentions: Sequence[MemberWords],
+    found: list[Label | None],
 ) -> None:
     """*We* holds its speaker, who is the *I* or *you* of a line just before."""
     if _turn_of(words, anaphor)[0] is not None:
@@ -98,7 +101,10 @@ def _infer_speaker(
 
 
 def _may_address_member(
-    words: Words, anaphor: int, mentions: Sequence[Mention], found: list[Label | None]
+    words: Words,
+    anaphor: int,
+    mentions: Sequence[MemberWords],
+    found: list[Label | None],
 ) -> bool:
     """True in '"We should go," Ann told Tom' and "Tom, we should go"."""
     for mention, label in zip(mentions, found, strict=True):
@@ -110,12 +116,12 @@ def _may_address_member(
     return False
 
 
-def _has_proper_name(mention: Mention) -> bool:
+def _has_proper_name(mention: MemberWords) -> bool:
     return bool(mention.name_range) and is_name(mention.name_words, mention.noun)
 
 
 def _third_person(
-    words: Words, anaphor: int, mention: Mention, among_names: bool
+    words: Words, anaphor: int, mention: MemberWords, among_names: bool
 ) -> Label | None:
     if len(mention.name_range) == 1 and among_names:
         # Taggers take "Opal" or "Carys" for a common noun when it opens a sentence.
@@ -133,7 +139,7 @@ def _third_person(
     return None
 
 
-def _phrase(words: Words, anaphor: int, mention: Mention) -> Label | None:
+def _phrase(words: Words, anaphor: int, mention: MemberWords) -> Label | None:
     """The member's name or noun phrase, as on a second mention."""
     there, inside, noun = mention.name_words, mention.name_range, mention.noun
     opening, lower = there.lower[inside[0]], there.lower[noun]
@@ -197,7 +203,7 @@ def _has_two_speakers(words: Words, anaphor: int) -> bool:
     return len(set(nearby) - {None}) <= 2
 
 
-def _name(mention: Mention) -> str | None:
+def _name(mention: MemberWords) -> str | None:
     lower = mention.words.lower[mention.head]
     if mention.name is None and lower in _PARTICIPANTS:
         return _turn_of(mention.words, mention.head)[lower in forms.HEARER]
