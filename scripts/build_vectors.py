@@ -1,6 +1,6 @@
 """Shrink en_core_web_md's word vectors into the table of the `fast` preset.
 
-python scripts/build_vectors.py
+It needs the `dev` extra: python scripts/build_vectors.py
 """
 
 import gzip

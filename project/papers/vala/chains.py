@@ -107,7 +107,7 @@ def chain_tables(
         theirs = slashed(published.COREFERENCE.get(name, ()))
         rows.append([name, theirs, slashed(100 * x for x in (*scores, scores.mean))])
     header = ["Coreference system", "Published MUC / B³ / CEAF-e / mean", "Ours"]
-    settings = [
+    settings: list[list[object]] = [
         ["Threshold", f"{published.THRESHOLD:.2f}", f"{threshold:.2f}"],
         ["Precision on the validation portion", published.PRECISION, precision],
         ["Answers kept, %", None, f"{100 * kept:.0f}"],
