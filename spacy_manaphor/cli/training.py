@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..output.printable import printable
 from ..pipeline.presets import COMPONENTS, DEFAULT_PRESET, PRESETS
 from .options import Encoding
 
@@ -40,7 +41,7 @@ def validate(
     with _plain_errors():
         _, report, errors = _read(paths, base, upstream, encoding)
         for finding in report.findings:
-            typer.echo(finding)
+            typer.echo(printable(finding))
         _summarize(report)
         _refuse_bad_data(report, errors)
 
@@ -186,7 +187,9 @@ def _summarize(report: "Report") -> None:
 
 def _refuse_bad_data(report: "Report", errors: list[str]) -> None:
     if errors:
-        raise ValueError("\n".join([*errors, f"Errors to mend: {len(errors):,}"]))
+        raise ValueError(
+            "\n".join([*map(printable, errors), f"Errors to mend: {len(errors):,}"])
+        )
     if not report.labels:
         raise ValueError(
             'The data has no gold labels. A record looks like {"text": "Ann met Tom '

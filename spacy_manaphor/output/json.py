@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 
 from ..results import storage
 from ..results.offsets import shift
-from ..results.schema import ATTRIBUTES, FORMAT_VERSION, check_version, validate
+from ..results.schema import ATTRIBUTES, FORMAT_VERSION, check_format, validate
 from ..results.views import span_at
 
 _RESULT_KEYS = (*ATTRIBUTES, "turns", "chains", "preceding")
@@ -57,7 +57,7 @@ def from_json(doc: Doc, data: Mapping[str, Any]) -> Doc:
             "from_json takes the dict that to_json returns, with its 'version' key. "
             "If you have a line of JSON, parse it first with json.loads."
         )
-    check_version("This data", data["version"])
+    check_format("This data", data["version"])
     text = doc.text
     if data.get("text", text) != text:
         raise ValueError(

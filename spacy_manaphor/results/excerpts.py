@@ -6,7 +6,6 @@ offsets, counted back from the start of the piece.
 
 from collections.abc import Sequence
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from spacy.tokens import Doc, Span
 
@@ -28,18 +27,14 @@ class Placed(NamedTuple):
         return self.offset <= offsets[0] and offsets[1] <= end
 
 
-_built: WeakKeyDictionary[Doc, tuple[Sequence[Record], list[Placed]]]
-_built = WeakKeyDictionary()
-
-
 def excerpts_of(doc: Doc) -> list[Placed]:
     """The Doc's excerpts as Docs. They are built once, so their Spans compare equal."""
     stored = storage.read(doc).get("preceding", {}).get("excerpts")
     if not stored:
         return []
-    if doc not in _built or _built[doc][0] is not stored:
-        _built[doc] = stored, [_build(doc, excerpt) for excerpt in stored]
-    return _built[doc][1]
+    return storage.derived(
+        doc, "excerpts", stored, lambda: [_build(doc, excerpt) for excerpt in stored]
+    )
 
 
 def locate(doc: Doc, offsets: Sequence[int]) -> Placed:

@@ -8,7 +8,8 @@ from spacy.tokens import Doc, Token
 
 from . import storage
 from .plain import to_plain
-from .schema import ATTRIBUTES, validate
+from .schema import ATTRIBUTES, Record, validate
+from .span_group import ANAPHORS, kind_of
 from .views import first_from, view
 
 
@@ -24,8 +25,14 @@ def register_extensions() -> None:
             Token.set_extension(
                 attribute[:-1],
                 getter=partial(_get_one, attribute),
-                setter=partial(_refuse, attribute),
+                setter=partial(_refuse, attribute[:-1], [attribute]),
             )
+    if not Token.has_extension("anaphor_kind"):
+        Token.set_extension(
+            "anaphor_kind",
+            getter=_get_kind,
+            setter=partial(_refuse, "anaphor_kind", ANAPHORS),
+        )
 
 
 def _get_all(attribute: str, doc: Doc) -> list[Any] | None:
@@ -34,10 +41,21 @@ def _get_all(attribute: str, doc: Doc) -> list[Any] | None:
 
 
 def _get_one(attribute: str, token: Token) -> Any:
+    record = _record_of(attribute, token)
+    return None if record is None else view(token.doc, attribute, record)
+
+
+def _get_kind(token: Token) -> str:
+    """Always a string, since Matcher can compare neither a record nor None."""
+    found = (_record_of(attribute, token) for attribute in ANAPHORS)
+    return next(map(kind_of, filter(None, found)), "")
+
+
+def _record_of(attribute: str, token: Token) -> Record | None:
     records = storage.records(token.doc, attribute)
     at = first_from(records, token.idx)
     if at < len(records) and records[at]["word"][0] < token.idx + len(token):
-        return view(token.doc, attribute, records[at])
+        return records[at]
     return None
 
 
@@ -58,7 +76,6 @@ def _set_all(attribute: str, doc: Doc, records: Iterable[Any] | None) -> None:
     storage.write(doc, **{key: checked[key] for key in changes})
 
 
-def _refuse(attribute: str, token: Token, record: object) -> None:
-    raise AttributeError(
-        f"token._.{attribute[:-1]} can't be set. Assign a list to doc._.{attribute}."
-    )
+def _refuse(name: str, attributes: Iterable[str], token: Token, value: object) -> None:
+    lists = " or ".join(f"doc._.{attribute}" for attribute in attributes)
+    raise AttributeError(f"token._.{name} can't be set. Assign a list to {lists}.")

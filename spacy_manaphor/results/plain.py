@@ -8,14 +8,16 @@ from spacy.tokens import Doc, Span, Token
 
 from .excerpts import offset_within
 from .records import Member, OneAnaphor, OneUse, PluralAnaphor
-from .schema import Record
+from .schema import SENSE_FIELDS, Record
+from .views import view, view_member
 
 _TYPES = {
     "one_uses": OneUse,
     "one_anaphors": OneAnaphor,
     "plural_anaphors": PluralAnaphor,
 }
-_SENSE = ("antecedent_type", "relation", "inherited", "contrasting", "fill")
+# Stored keys that no field shows. Each holds while these fields stay as they were.
+_UNSHOWN = {"below_threshold": ("word", "use", "score"), "mentions": ("head",)}
 
 
 def to_plain(doc: Doc, attribute: str, records: Iterable[Any]) -> list[Record]:
@@ -26,11 +28,46 @@ def to_plain(doc: Doc, attribute: str, records: Iterable[Any]) -> list[Record]:
             f"doc._.{attribute} takes a list of spacy_manaphor.{expected.__name__} "
             f"records, or None, but was given {records!r:.80}"
         )
-    return [_record(doc, record) for record in listed]
+    return [_record(doc, attribute, record) for record in listed]
 
 
-def _record(doc: Doc, record: OneUse | OneAnaphor | PluralAnaphor) -> Record:
-    plain = {f.name: _value(doc, getattr(record, f.name)) for f in fields(record)}
+def _record(
+    doc: Doc, attribute: str, record: OneUse | OneAnaphor | PluralAnaphor
+) -> Record:
+    plain = _word_fields(doc, record)
+    # None means "not computed" here, which gold data says by a missing key.
+    unknown = {name for name in SENSE_FIELDS if plain.get(name) is None}
+    if record._source and record._source.doc is doc:
+        stored = record._source.stored
+        # The anaphor that it continued may be gone by now.
+        as_read = _word_fields(doc, view(doc, attribute, {**stored, "previous": None}))
+        as_read["previous"] = stored.get("previous") and list(stored["previous"])
+        unknown = {name for name in unknown if as_read.get(name) is not None}
+        plain = _edit(stored, as_read, plain)
+    return {name: value for name, value in plain.items() if name not in unknown}
+
+
+def _member(doc: Doc, member: Member) -> Record:
+    plain = _fields(doc, member)
+    if member._source and member._source.doc is doc:
+        stored = member._source.stored
+        return _edit(stored, _fields(doc, view_member(doc, stored)), plain)
+    return plain
+
+
+def _edit(stored: Record, as_read: Record, now: Record) -> Record:
+    """The stored data, with only the fields that have changed since it was read.
+
+    A record shows less than is stored: not whether None is null or a missing key, nor
+    the exact characters within a merged token.
+    """
+    changes = {name: value for name, value in now.items() if value != as_read[name]}
+    outdated = {key for key, names in _UNSHOWN.items() if changes.keys() & names}
+    return {key: stored[key] for key in stored if key not in outdated} | changes
+
+
+def _word_fields(doc: Doc, record: OneUse | OneAnaphor | PluralAnaphor) -> Record:
+    plain = _fields(doc, record)
     token, word = plain.pop("token"), [plain.pop("start_char"), plain.pop("end_char")]
     if not token[0] < word[1] <= token[1]:
         raise ValueError(
@@ -41,11 +78,12 @@ def _record(doc: Doc, record: OneUse | OneAnaphor | PluralAnaphor) -> Record:
         plain["candidates"] = [
             {"span": span, "score": score} for span, score in plain["candidates"]
         ]
-        # None means "not computed" here, which gold data says by a missing key.
-        for name in _SENSE:
-            if plain[name] is None:
-                del plain[name]
     return {"word": word, **plain}
+
+
+def _fields(doc: Doc, record: Any) -> Record:
+    names = (field.name for field in fields(record) if field.name != "_source")
+    return {name: _value(doc, getattr(record, name)) for name in names}
 
 
 def _value(doc: Doc, value: Any) -> Any:
@@ -59,7 +97,7 @@ def _value(doc: Doc, value: Any) -> Any:
             return [at + value.idx, at + value.idx + len(value)]
         return [at + value.start_char, at + value.end_char]
     if isinstance(value, Member):
-        return {f.name: _value(doc, getattr(value, f.name)) for f in fields(value)}
+        return _member(doc, value)
     if isinstance(value, PluralAnaphor):
         at = offset_within(doc, value.token.doc) or 0
         return [at + value.start_char, at + value.end_char]

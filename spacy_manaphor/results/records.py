@@ -2,12 +2,23 @@
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple
 
-from spacy.tokens import Span, Token
+from spacy.tokens import Doc, Span, Token
 
-_ONE = re.compile(r"(?<![^\W_])ones?(?![^\W_])", re.IGNORECASE)
+from ..text import forms
+from .schema import Record
+
+_WORD = re.compile(r"[^\W_]+")
+
+
+class Source(NamedTuple):
+    """What a record was read from, so that assigning it again loses nothing."""
+
+    doc: Doc
+    stored: Record
 
 
 @dataclass(frozen=True)
@@ -17,6 +28,7 @@ class _WordRecord:
     start_char: int = -1
     end_char: int = -1
     score: float = 1.0
+    _source: Source | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         if not isinstance(self.token, Token):
@@ -30,8 +42,9 @@ class _WordRecord:
             )
 
     def _find_word(self) -> tuple[int, int]:
-        match = _ONE.search(self.token.text)
-        return match.span() if match else (0, len(self.token))
+        words = _WORD.finditer(self.token.text)
+        ones = (word.span() for word in words if word[0].lower() in forms.ONES)
+        return next(ones, (0, len(self.token)))
 
 
 @dataclass(frozen=True)
@@ -93,6 +106,7 @@ class Member:
     name: str | None = None
     name_span: Span | None = None
     entity: int | None = None
+    _source: Source | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
         _fill(self, span=_as_span(self.span))
@@ -158,4 +172,7 @@ def _as_span(place: Span | Token) -> Span:
 
 
 def _head_of(span: Span) -> Token:
-    return span.root if span.doc.has_annotation("DEP") else span[-1]
+    if span.doc.has_annotation("DEP"):
+        with suppress(RuntimeError):  # A cycle of heads has no root.
+            return span.root
+    return span[-1]

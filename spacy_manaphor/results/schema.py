@@ -5,7 +5,7 @@ while null means "known to have none". In a piece of a long text, a link with ne
 offsets points into one of the excerpts under "preceding".
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
@@ -20,7 +20,9 @@ from pydantic import (
 )
 from spacy.parts_of_speech import IDS as POS_IDS
 
-from ..errors import Errors
+from ..errors import check_version
+from ..text import forms
+from ..text.cleaning import clean
 
 FORMAT_VERSION = 1
 ATTRIBUTES = ("one_uses", "one_anaphors", "plural_anaphors")
@@ -40,6 +42,28 @@ ANTECEDENT_TYPES: tuple[str, ...] = get_args(AntecedentType)
 RELATIONS: tuple[str, ...] = get_args(Relation)
 KINDS: tuple[str, ...] = get_args(Kind)
 SET_KINDS = ("split", "coordinated")
+SENSE_FIELDS = ("antecedent_type", "relation", "inherited", "contrasting", "fill")
+
+
+class FieldError(ValueError):
+    """What is wrong with the data, and the keys and indices that lead there."""
+
+    def __init__(self, path: Sequence[str | int], problem: str) -> None:
+        super().__init__(path, problem)
+        self.path, self.problem = path, problem
+
+    def __str__(self) -> str:
+        # A key may hold anything, such as a terminal's escape codes.
+        steps = (
+            f".{step}" if str(step).isidentifier() else f"[{step!r}]"
+            for step in self.path
+        )
+        return f"{''.join(steps).removeprefix('.')}: {self.problem}"
+
+
+def spelling(word: str) -> str:
+    """The word as the models read it: in lower case, without soft hyphens and such."""
+    return (word if word.isalpha() else clean(word).text).lower()
 
 
 def _inside_text(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, int]:
@@ -54,34 +78,45 @@ def _inside_text(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, i
     return offsets
 
 
+def _words_of_text(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, int]:
+    assert info.context is not None
+    return _has_words(_inside_text(offsets, info), info.context["text"], 0)
+
+
 def _inside_excerpt(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, int]:
     assert info.context is not None
     start, end = offsets
-    if not any(
-        first <= start < end <= last for first, last in info.context["excerpts"]
-    ):
-        raise ValueError(
-            f"{list(offsets)} lies in none of the excerpts of the preceding text: "
-            "point it into one of them, or remove it"
-        )
+    for first, text in info.context["excerpts"]:
+        if first <= start < end <= first + len(text):
+            return _has_words(offsets, text, first)
+    raise ValueError(
+        f"{list(offsets)} lies in none of the excerpts of the preceding text: "
+        "point it into one of them, or remove it"
+    )
+
+
+def _has_words(offsets: tuple[int, int], text: str, first: int) -> tuple[int, int]:
+    if text[offsets[0] - first : offsets[1] - first].isspace():
+        raise ValueError(f"{list(offsets)} is only whitespace: point it at a word")
     return offsets
 
 
 def _is_reachable(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, int]:
     assert info.context is not None
     is_earlier = offsets[0] < 0 and info.context["excerpts"]
-    return (_inside_excerpt if is_earlier else _inside_text)(offsets, info)
+    return (_inside_excerpt if is_earlier else _words_of_text)(offsets, info)
 
 
 def _is_one(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, int]:
     assert info.context is not None
     word = info.context["text"][offsets[0] : offsets[1]]
-    if word.lower() not in ("one", "ones"):
+    if word != word.strip() or spelling(word) not in forms.ONES:
         raise ValueError(f"{list(offsets)} is {word!r}: point it at 'one' or 'ones'")
     return offsets
 
 
-_Offsets = Annotated[tuple[StrictInt, StrictInt], AfterValidator(_inside_text)]
+_Stretch = Annotated[tuple[StrictInt, StrictInt], AfterValidator(_inside_text)]
+_Offsets = Annotated[tuple[StrictInt, StrictInt], AfterValidator(_words_of_text)]
 _Earlier = Annotated[tuple[StrictInt, StrictInt], AfterValidator(_inside_excerpt)]
 _Link = Annotated[tuple[StrictInt, StrictInt], AfterValidator(_is_reachable)]
 _OneWord = Annotated[_Offsets, AfterValidator(_is_one)]
@@ -200,8 +235,9 @@ class _Excerpt(_Strict):
         ):
             raise ValueError("the excerpt is damaged: keep it as to_json gave it")
         # Fields are checked in order, so all the links find this in place.
-        end = self.start + sum(map(len, self.words)) + sum(self.spaces)
-        info.context["excerpts"].append((self.start, end))
+        tokens = zip(self.words, self.spaces, strict=True)
+        text = "".join(word + " " * space for word, space in tokens)
+        info.context["excerpts"].append((self.start, text))
         return self
 
 
@@ -211,7 +247,7 @@ class _Preceding(_Strict):
 
 
 class _Turn(_Strict):
-    span: _Offsets
+    span: _Stretch
     speaker: str
 
 
@@ -227,12 +263,12 @@ class _Results(_Strict):
 def validate(data: Mapping[str, Any], text: str) -> Results:
     """A checked copy of the data, with records in text order.
 
-    Raises a ValueError that names the first bad field.
+    Raises a FieldError for the first bad field.
     """
     try:
         parsed = _Results.model_validate(data, context={"text": text, "excerpts": []})
     except ValidationError as error:
-        raise ValueError(_describe(error)) from None
+        raise _first_of(error) from None
     results = parsed.model_dump(mode="json", exclude_unset=True)
     for attribute in ATTRIBUTES:
         if records := results.get(attribute):
@@ -244,29 +280,25 @@ def validate(data: Mapping[str, Any], text: str) -> Results:
     return results
 
 
-def check_version(what: str, found: object) -> None:
-    if found != FORMAT_VERSION:
-        raise ValueError(
-            Errors.NEWER_FORMAT.format(what=what, found=found, known=FORMAT_VERSION)
-        )
+def check_format(what: str, version: object) -> None:
+    check_version(what, version, FORMAT_VERSION)
 
 
-def _describe(error: ValidationError) -> str:
+def _first_of(error: ValidationError) -> FieldError:
     first = error.errors()[0]
-    path = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in first["loc"])
     message = first["msg"].removeprefix("Value error, ")
     if first["type"] == "extra_forbidden":
         message = "no such field: check its spelling, or remove it"
     elif first["type"] not in ("value_error", "missing"):
         message += f", but is {first['input']!r:.60}"
-    return f"{path.lstrip('.')}: {message}"
+    return FieldError(first["loc"], message)
 
 
 def _check_distinct(attribute: str, records: Iterable[Record]) -> None:
     end = 0
     for record in records:
         if record["word"][0] < end:
-            raise ValueError(f"{attribute}: {record['word']} has two records: keep one")
+            raise FieldError([attribute], f"{record['word']} has two records: keep one")
         end = record["word"][1]
 
 
@@ -274,17 +306,19 @@ def _check_links(results: Results) -> None:
     uses = {tuple(use["word"]): use["use"] for use in results.get("one_uses") or ()}
     for anaphor in results.get("one_anaphors") or ():
         if (use := uses.get(tuple(anaphor["word"]), "anaphoric")) != "anaphoric":
-            raise ValueError(
-                f"one_anaphors: {anaphor['word']} is {use} in one_uses: "
-                "make that use anaphoric first, or remove the anaphor"
+            raise FieldError(
+                ["one_anaphors"],
+                f"the use of {anaphor['word']} is {use}: "
+                "make that use anaphoric first, or remove the anaphor",
             )
     before = (results.get("preceding") or {}).get("plural_anaphors", ())
     earlier = {tuple(anaphor["word"]) for anaphor in before}
     for anaphor in results.get("plural_anaphors") or ():
         if (previous := anaphor.get("previous")) and tuple(previous) not in earlier:
-            raise ValueError(
-                f"plural_anaphors: the previous of {anaphor['word']} is not an earlier "
-                "anaphor in the list: add that anaphor, or set previous to None"
+            raise FieldError(
+                ["plural_anaphors"],
+                f"the previous of {anaphor['word']} is not an earlier "
+                "anaphor in the list: add that anaphor, or set previous to None",
             )
         earlier.add(tuple(anaphor["word"]))
 

@@ -9,7 +9,7 @@ from spacy.tokens import Doc, Span, Token
 
 from . import storage
 from .excerpts import locate
-from .records import Candidate, Member, OneAnaphor, OneUse, PluralAnaphor
+from .records import Candidate, Member, OneAnaphor, OneUse, PluralAnaphor, Source
 from .schema import Record
 
 
@@ -50,6 +50,7 @@ def _shared_fields(doc: Doc, record: Record) -> dict[str, Any]:
         "start_char": start - at,
         "end_char": end - at,
         "score": record.get("score", 1.0),
+        "_source": Source(doc, record),
     }
 
 
@@ -79,13 +80,14 @@ def _one_anaphor(doc: Doc, record: Record) -> OneAnaphor:
     )
 
 
-def _member(doc: Doc, member: Record) -> Member:
+def view_member(doc: Doc, member: Record) -> Member:
     return Member(
         span_at(doc, member.get("span") or member["head"]),
         _token_at(doc, member["head"]),
         name=member.get("name"),
         name_span=_maybe_span(doc, member.get("name_span")),
         entity=member.get("entity"),
+        _source=Source(doc, member),
     )
 
 
@@ -105,7 +107,7 @@ def _plural_among(doc: Doc, records: Sequence[Record], record: Record) -> Plural
     return PluralAnaphor(
         span=span_at(doc, record.get("span") or record["word"]),
         kind=record["kind"],
-        members=[_member(doc, member) for member in record.get("members", ())],
+        members=[view_member(doc, member) for member in record.get("members", ())],
         previous=previous,
         **_shared_fields(doc, record),
     )

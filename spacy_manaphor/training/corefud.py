@@ -11,7 +11,7 @@ import conllu
 from conllu.exceptions import ParseException
 
 from ..output.spacing import unescape_spaces
-from ..results.schema import check_version
+from ..results.schema import check_format, spelling
 from ..text.files import decode
 
 _BRACKET = re.compile(r"\([^()]+\)?|[^()]+\)")
@@ -98,7 +98,7 @@ class Document:
             self.words.append(
                 Word(
                     *offsets,
-                    lower=form.lower(),
+                    lower=spelling(form),
                     upos=token["upos"],
                     deprel=token["deprel"].partition(":")[0],
                     head=first + token["head"] - 1 if token["head"] else None,
@@ -114,7 +114,8 @@ class Document:
         self._text += [gap, token["form"]]
         start = self._length + len(gap)
         self._length = start + len(token["form"])
-        usual = "" if misc.get("SpaceAfter") == "No" else " "
+        is_last = self.is_ours and misc.get("EndOfText") == "Yes"
+        usual = "" if is_last or misc.get("SpaceAfter") == "No" else " "
         self._gap = unescape_spaces(misc.get("SpacesAfter", usual))
         return start
 
@@ -192,7 +193,7 @@ def read_documents(path: Path, encoding: str | None = None) -> Iterator[Document
 def _is_ours(comments: conllu.Metadata) -> bool:
     if (version := comments.get("manaphor_version")) is None:
         return False
-    check_version("This file", int(version) if version.isdecimal() else version)
+    check_format("This file", int(version) if version.isdecimal() else version)
     return True
 
 

@@ -12,6 +12,7 @@ from spacy.util import logger, registry
 
 from ..pipeline.pipe import AnaphorPipe
 from ..results import storage
+from ..results.span_group import SPANS_KEY
 from .labels import TAUGHT_BY, count_labels
 
 
@@ -40,6 +41,7 @@ def as_example(gold: Doc, give_uses: bool = False) -> Example:
     """An example whose predicted side has the gold Doc's parse but not its labels."""
     predicted = gold.copy()
     predicted.user_data = {}
+    predicted.spans.pop(SPANS_KEY, None)
     if give_uses:
         storage.write(predicted, one_uses=list(storage.records(gold, "one_uses")))
     return Example(predicted, gold)

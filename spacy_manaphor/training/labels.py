@@ -2,17 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from ..results.schema import ATTRIBUTES, Record, Results, check_version, validate
+from ..results.schema import (
+    ATTRIBUTES,
+    SENSE_FIELDS,
+    FieldError,
+    Record,
+    Results,
+    check_format,
+    validate,
+)
 from .sources import passage
 
 _RESULT_KEYS = (*ATTRIBUTES, "turns", "chains")
 _USE_KEYS = ("word", "use", "subtype")
 _SURROGATE = re.compile("[\ud800-\udfff]")
-SENSE_KEYS = ("antecedent_type", "relation", "inherited", "contrasting")
 
 #: For each component, the labels that each of its networks learns from.
 TAUGHT_BY = {
@@ -26,7 +33,7 @@ def read_gold(record: Any, upstream: Path | None = None) -> tuple[str, Results]:
     """The text and the checked labels of one record. Raises ValueError if it is bad."""
     if not isinstance(record, Mapping):
         raise ValueError("a record must be a JSON object with a text and its labels")
-    check_version("This record", record.get("version", 1))
+    check_format("This record", record.get("version", 1))
     text = record["text"] if "text" in record else passage(record, upstream)
     if not isinstance(text, str):
         raise ValueError(f"text: must be a string, but is {text!r:.40}")
@@ -36,16 +43,20 @@ def read_gold(record: Any, upstream: Path | None = None) -> tuple[str, Results]:
             "with a whole character."
         )
     results = {key: record[key] for key in _RESULT_KEYS if record.get(key) is not None}
-    for compact, full in (("ones", "one_uses"), ("plurals", "plural_anaphors")):
-        if compact in record and full in results:
+    for full, compact in zip(ATTRIBUTES, ("ones", "ones", "plurals"), strict=True):
+        if record.get(compact) is not None and full in results:
             raise ValueError(f"the record has both {compact} and {full}: keep one")
     if record.get("ones") is not None:
         results |= _expand_ones(_objects(record, "ones"))
     if record.get("plurals") is not None:
-        results["plural_anaphors"] = list(
-            map(_expand_plural, _objects(record, "plurals"))
-        )
-    return text, validate(results, text)
+        results["plural_anaphors"] = [
+            _expand_plural(plural, n)
+            for n, plural in enumerate(_objects(record, "plurals"))
+        ]
+    try:
+        return text, validate(results, text)
+    except FieldError as error:
+        raise FieldError(_as_written(error.path, record), error.problem) from None
 
 
 def count_labels(gold: Results) -> Counter[str]:
@@ -61,8 +72,9 @@ def count_labels(gold: Results) -> Counter[str]:
 
 
 def has_sense(anaphor: Record) -> bool:
-    return bool(anaphor.get("antecedent_head")) and any(
-        anaphor.get(key) is not None for key in SENSE_KEYS
+    # A fill of null is a label too: no words fit.
+    return bool(anaphor.get("antecedent_head")) and (
+        "fill" in anaphor or any(anaphor.get(key) is not None for key in SENSE_FIELDS)
     )
 
 
@@ -78,7 +90,7 @@ def _objects(record: Mapping[str, Any], key: str) -> list[Record]:
 def _expand_ones(ones: list[Record]) -> Results:
     uses, anaphors = [], []
     for one in ones:
-        links = {key: value for key, value in one.items() if key not in _USE_KEYS}
+        links = _links(one)
         use = {key: one[key] for key in _USE_KEYS if key in one}
         uses.append({"use": "anaphoric", **use} if links else use)
         if "head" in links:
@@ -88,21 +100,49 @@ def _expand_ones(ones: list[Record]) -> Results:
     return {"one_uses": uses, "one_anaphors": anaphors}
 
 
-def _expand_plural(plural: Record) -> Record:
+def _links(one: Record) -> Record:
+    return {key: value for key, value in one.items() if key not in _USE_KEYS}
+
+
+def _expand_plural(plural: Record, n: int) -> Record:
     expanded = dict(plural)
     if plural.get("kind") == "outside":
         expanded["kind"] = "unresolved"
     if isinstance(plural.get("members"), list):
-        expanded["members"] = [_expand_member(member) for member in plural["members"]]
+        expanded["members"] = [
+            _expand_member(member, ["plurals", n, "members", m])
+            for m, member in enumerate(plural["members"])
+        ]
     return expanded
 
 
-def _expand_member(member: Any) -> Any:
+def _expand_member(member: Any, path: Sequence[str | int]) -> Any:
     if isinstance(member, dict):
         return member
     if not (isinstance(member, list) and member and isinstance(member[0], list)):
-        raise ValueError(
-            f"members: {member!r:.40} is not a list of mentions. "
-            "Write each member as [[start, end], ...]."
+        raise FieldError(
+            path,
+            f"{member!r:.40} is not a list of mentions. "
+            "Write each member as [[start, end], ...].",
         )
     return {"head": member[0], "mentions": member}
+
+
+def _as_written(path: Sequence[Any], record: Mapping[str, Any]) -> Sequence[Any]:
+    """Where a field of the expanded labels stands in the compact record."""
+    ones, plurals = record.get("ones"), record.get("plurals")
+    match path:
+        case ["one_anaphors", int(n), *rest] if ones:
+            n = [i for i, one in enumerate(ones) if _links(one)][n]
+            if rest[:1] == ["antecedent_head"] and "head" in ones[n]:
+                rest[0] = "head"
+            return ["ones", n, *rest]
+        case ["one_uses" | "one_anaphors", *rest] if ones:
+            return ["ones", *rest]
+        case ["plural_anaphors", n, "members", m, key, *rest] if plurals and isinstance(
+            plurals[n]["members"][m], list
+        ):
+            return ["plurals", n, "members", m, *([0] if key == "head" else []), *rest]
+        case ["plural_anaphors", *rest] if plurals:
+            return ["plurals", *rest]
+    return path

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Mapping
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -39,7 +38,6 @@ def is_non_commercial(file: str) -> bool:
     return any(f"GUM_{genre}_" in file for genre in _NON_COMMERCIAL_GENRES)
 
 
-@lru_cache(maxsize=256)
 def document_text(path: Path) -> str:
     content = path.read_text(encoding="utf-8")
     if path.suffix != ".conllu":

@@ -17,13 +17,13 @@ from ..models.one.ranker import AntecedentRanker, build_antecedent_ranker, is_ri
 from ..models.plural.task import PluralResolver, build_plural_resolver
 from ..models.windows import Window
 from ..results import storage
-from ..results.schema import Record, Results
+from ..results.schema import SENSE_FIELDS, Record, Results
 from ..results.words import by_word
 from ..text.anaphors import find_plurals
 from ..text.cache import cache_of
 from ..text.candidates import Suggester, find_mentions, find_nouns
 from ..text.words import Words, read_words
-from .labels import SENSE_KEYS, count_labels
+from .labels import count_labels
 
 
 class Finding(NamedTuple):
@@ -102,7 +102,7 @@ def _missed_words(
 
 
 def _unused_fields(words: Words, anaphor: Record) -> Iterator[Finding]:
-    fields = ("antecedent", *SENSE_KEYS, "fill")
+    fields = ("antecedent", *SENSE_FIELDS)
     word = _quote(words, anaphor["word"])
     if "antecedent_head" not in anaphor:
         unused = [name for name in fields if name in anaphor]

@@ -52,6 +52,47 @@ def test_names_the_file_and_line_of_every_bad_record(manaphor, write):
         assert message.startswith(f"gold.jsonl:{line}: ") and cause in message
 
 
+@pytest.mark.parametrize(
+    ("labels", "path"),
+    [
+        ({"head": [15, 99]}, "ones[2].head:"),
+        ({"antecedent_head": [15, 99]}, "ones[2].antecedent_head:"),
+        ({"inherited": [[9, 14], 3]}, "ones[2].inherited[1]:"),
+        ({"use": "pronoun"}, "ones[2].use:"),
+        ({"use": "numeric", "head": None}, "ones:"),
+        ({"haed": None}, "ones[2].haed:"),
+        ({"kind": "pair"}, "plurals[0].kind:"),
+        ({"members": [[[0, 3]], [[8, 99]]]}, "plurals[0].members[1][0]:"),
+        ({"members": [[[0, 3], [3, 4]], [[4, 7]]]}, "plurals[0].members[0][1]:"),
+        ({"members": [[[0, 3]], {"head": [8, 99]}]}, "plurals[0].members[1].head:"),
+        ({"members": [[[0, 3]], [8, 11]]}, "plurals[0].members[1]:"),
+    ],
+)
+def test_an_error_names_the_field_as_it_was_written(labels, path):
+    ones = [{"word": [at, at + 3], "use": "numeric"} for at in (0, 4)]
+    record = {"text": "one one and a red one", "ones": ones}
+    if path.startswith("ones"):
+        ones.append({"word": [18, 21], **labels})
+    else:
+        record = {**PLURAL, "plurals": [PLURAL["plurals"][0] | labels]}
+    with pytest.raises(ValueError) as raised:
+        read_gold(record)
+    assert str(raised.value).startswith(path)
+
+
+def test_the_data_cannot_steer_the_terminal(manaphor, write):
+    escape = "\x1b]0;title\x07\n"
+    key = {**ONE, "ones": [{"word": [35, 38], escape: 1}]}
+    stand_off = {"source": escape, "file": escape, "start": 0, "end": 3}
+    name = write("gold.jsonl", key, stand_off)
+    row = "1\tHi" + "\t_" * 4 + "\t0\troot\t_\t_"
+    other = write("gold.conllu", f"# newdoc id = {escape}{row}", "")
+    _, out, err = manaphor("validate", name, other, "--upstream", ".")
+    assert r"ones[0]['\x1b]0;title\x07\n']: no such field" in err
+    assert "unlabelled" in out and len(err.splitlines()) == 3
+    assert (out + err).replace("\n", "").isprintable()
+
+
 def test_a_bad_file_does_not_hide_the_others(manaphor, write):
     Path("scan.jsonl").write_bytes(b"%PDF-1.7")
     Path("broken.spacy").write_text("no Docs")
