@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, TextIO
 
@@ -29,6 +29,7 @@ class Writer:
     text_field: str
     kinds: Sequence[str]
     min_score: float
+    _conllu_hashes: set[str] = field(default_factory=set, init=False)
 
     @property
     def can_append(self) -> bool:
@@ -41,6 +42,7 @@ class Writer:
         return ".pretty.txt" if self.format is Format.PRETTY else f".{self.format}"
 
     def begin(self, out: TextIO) -> None:
+        self._conllu_hashes.clear()
         if self.format is Format.CSV:
             csv.write_header(out)
 
@@ -51,7 +53,9 @@ class Writer:
             case Format.CSV:
                 csv.write_rows(pieces, out, source=document.source)
             case Format.CONLLU:
-                conllu.write_conllu(pieces, out, source=document.source)
+                conllu.write_conllu(
+                    pieces, out, source=document.source, used=self._conllu_hashes
+                )
             case Format.JSONL:
                 _write_line(_record(document, join_json(pieces)), out)
             case Format.TEXT:

@@ -1,16 +1,21 @@
 """Add plural anaphors to another resolver's chains (Vala et al. 2016, section 6.3)."""
 
 import operator
+import re
+import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, Span, SpanGroup
 
+from ..results.span_group import SPANS_KEY
 from ..results.views import span_at
 from ..text.words import Offsets, Words, read_words
 from .links import Place, Target, read_links
 
-_PREFIX = "coref_clusters"
+# spaCy's experimental resolver finds chains of heads, and may then add their phrases.
+_PREFIXES = ("coref_clusters", "coref_head_clusters")
+_NO_CHAINS = ("turns", SPANS_KEY)
 _SHAPE = (
     "Give doc.spans, a list of span groups, or a list of lists of (start, end) "
     "characters, such as fastcoref's get_clusters(as_strings=False)."
@@ -27,7 +32,8 @@ def merge_chains(
     [[(0, 3), (9, 12), (25, 29)], [(17, 20), (25, 29)]]
 
     clusters: Lists of Spans or of (start, end) characters; the result has the same
-        form. Or `doc.spans`, of which the "coref_clusters_*" groups are taken.
+        form. Or `doc.spans`, of which the "coref_clusters_*" groups are taken, or
+        else the "coref_head_clusters_*" groups. A mention of None is left out.
 
     The chains keep their order, and a member that has none gets a new one at the end.
     Neither the Doc nor the clusters are changed.
@@ -126,17 +132,37 @@ class _ChainFinder:
 
 def _listed(clusters: Any) -> list[list[Any]]:
     if isinstance(clusters, Mapping):
-        names = [name for name in clusters if str(name).startswith(_PREFIX)]
-        if not names and set(clusters) - {"turns"} and isinstance(clusters, dict):
-            raise ValueError(
-                f"No name of these clusters starts with {_PREFIX!r}. {_SHAPE}"
-            )
-        clusters = [clusters[name] for name in names]
+        clusters = [clusters[name] for name in _chain_names(clusters)]
     if _is_collection(clusters):
         clusters = list(clusters)
         if all(map(_is_collection, clusters)):
-            return [list(chain) for chain in clusters]
+            return [
+                [mention for mention in chain if not _is_missing(mention)]
+                for chain in clusters
+                if not (isinstance(chain, SpanGroup) and chain.name in _NO_CHAINS)
+            ]
     raise TypeError(f"{clusters!r:.60} is not a list of chains. {_SHAPE}")
+
+
+def _chain_names(groups: Mapping[Any, Any]) -> list[Any]:
+    for prefix in _PREFIXES:
+        if names := [name for name in groups if str(name).startswith(prefix)]:
+            return names
+    others = [str(name) for name in groups if name not in _NO_CHAINS]
+    message = f"No name of these clusters starts with {_PREFIXES[0]!r}. {_SHAPE}"
+    if others and isinstance(groups, dict):
+        raise ValueError(message)
+    # `doc.spans` has no chains if the resolver found none, and may serve other ends.
+    if any(re.search(r"coref|cluster|chain|\d$", name) for name in others):
+        warnings.warn(message, stacklevel=4)
+    return []
+
+
+def _is_missing(mention: object) -> bool:
+    """fastcoref gives None for a mention that it can't map back to characters."""
+    if isinstance(mention, list | tuple):
+        return len(mention) == 2 and all(offset is None for offset in mention)
+    return mention is None
 
 
 def _is_collection(value: object) -> bool:

@@ -1,7 +1,8 @@
 """Results as CoNLL-U, with CorefUD's `Entity`, `SplitAnte` and `Bridge`."""
 
 import hashlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from pathlib import PurePath
 from typing import TextIO
 
 import conllu
@@ -14,31 +15,48 @@ from .links import Link, Pieces, Place
 from .printable import printable
 from .sentences import Backlog, Sentence
 from .spacing import escape_spaces
+from .upos import upos
 
 
-def write_conllu(pieces: Pieces, out: TextIO, *, source: str) -> None:
-    """Write one document. A text without words gives nothing, as CoNLL-U demands."""
+def write_conllu(
+    pieces: Pieces, out: TextIO, *, source: str, used: set[str] | None = None
+) -> None:
+    """Write one document. A text without words gives nothing, as CoNLL-U demands.
+
+    used: The hashes of the documents that are in `out` already. This one's is added.
+    """
+    # The CorefUD scorer compares the IDs of two files, wherever their text came from.
+    name = printable(PurePath(source).name).strip() or "text"
     writer = None
     for offset, doc in pieces:
-        writer = writer or _Writer(out, source, doc.text)
+        writer = writer or _Writer(out, name, _hash(name, doc.text, used))
         links = writer.backlog.add(offset, doc)
         writer.add(links)
         writer.write(writer.backlog.release())
     if writer:
-        writer.write(writer.backlog.release(everything=True))
+        writer.write(writer.backlog.release(everything=True), ends_text=True)
+
+
+def _hash(name: str, opening: str, used: set[str] | None) -> str:
+    """CorefUD wants IDs that are unique in a file, and files get concatenated."""
+    used = set() if used is None else used
+    state = hashlib.blake2b(f"{name}\n{opening}".encode(), digest_size=4)
+    while state.hexdigest() in used:
+        state.update(b"\n")
+    used.add(state.hexdigest())
+    return state.hexdigest()
 
 
 class _Writer:
-    def __init__(self, out: TextIO, source: str, opening: str) -> None:
+    def __init__(self, out: TextIO, name: str, suffix: str) -> None:
         self.backlog = Backlog()
         self._out = out
-        self._name = printable(source).strip() or "text"
-        # CorefUD wants IDs that are unique in a file, and files get concatenated.
-        seed = f"{self._name}\n{opening}".encode()
-        self._suffix = hashlib.blake2b(seed, digest_size=4).hexdigest()
+        self._name = name
+        self._suffix = suffix
         self._entities = Entities(self.backlog, self._suffix)
         self._steps: dict[Place, list[int]] = {}
         self._written = 0
+        self._follows_space = True
 
     def add(self, links: list[Link]) -> None:
         self._entities.add(links)
@@ -48,10 +66,15 @@ class _Writer:
             heads = (self._number(t.head) for t in link.targets if t.head)
             self._steps[link.word] = [h - own for h in heads if h and own]
 
-    def write(self, sentences: Iterable[Sentence]) -> None:
+    def write(self, sentences: list[Sentence], *, ends_text: bool = False) -> None:
         for sentence in sentences:
             self._written += 1
             tokens = conllu.TokenList(self._tokens(sentence), self._comments(sentence))
+            misc = tokens[-1]["misc"] or {}
+            self._follows_space = "SpaceAfter" not in misc
+            # SpaceAfter=No is not allowed before the next `newdoc`.
+            if ends_text and sentence is sentences[-1] and misc.pop("SpaceAfter", None):
+                tokens[-1]["misc"] = dict(sorted({**misc, "EndOfText": "Yes"}.items()))
             self._out.write(tokens.serialize())
 
     def _number(self, place: Place) -> int:
@@ -64,10 +87,10 @@ class _Writer:
     def _comments(self, sentence: Sentence) -> conllu.Metadata:
         comments = conllu.Metadata()
         if self._written == 1:
-            comments["newdoc id"] = self._name
+            comments["newdoc id"] = f"{self._name}-{self._suffix}"
             comments["global.Entity"] = "eid-etype-head-other"
             comments["manaphor_version"] = str(FORMAT_VERSION)
-        if sentence.opens_paragraph:
+        if sentence.opens_paragraph and self._follows_space:
             comments["newpar"] = None
         comments["sent_id"] = f"{self._suffix}-{self._written}"
         comments["text"] = " ".join(sentence.text.split())
@@ -89,7 +112,7 @@ class _Writer:
                 "id": n + 1,
                 "form": form,
                 "lemma": " ".join(token.lemma_.split()) if is_whole else None,
-                "upos": token.pos_ if is_whole else None,
+                "upos": upos(form, words.tag[i], token.pos_ if is_whole else ""),
                 "xpos": words.tag[i],
                 "feats": str(token.morph) if is_whole else None,
                 "head": str(head),
@@ -105,6 +128,7 @@ def _tree(sentence: Sentence) -> Iterator[tuple[int, str]]:
     """Each word's HEAD and DEPREL, with one root even where the parser saw no break."""
     words, indices = sentence.words, sentence.indices
     tops = [i for i in indices if words.head[i] == i or words.head[i] not in indices]
+    tops += _cycle_breakers(words.head, indices, tops)
     root = max(tops, key=lambda i: (words.head[i] == i, len(words.children[i])))
     loose = set(tops)
     for i in indices:
@@ -114,6 +138,20 @@ def _tree(sentence: Sentence) -> Iterator[tuple[int, str]]:
             yield root - indices.start + 1, "dep"
         else:
             yield words.head[i] - indices.start + 1, words.dep[i]
+
+
+def _cycle_breakers(heads: list[int], indices: range, tops: list[int]) -> list[int]:
+    """A word of each cycle of heads, which parsing a Doc twice can leave."""
+    breakers = []
+    reached_from = dict.fromkeys(tops, -1)
+    for start in indices:
+        i = start
+        while i not in reached_from:
+            reached_from[i] = start
+            i = heads[i]
+        if reached_from[i] == start:
+            breakers.append(i)
+    return breakers
 
 
 def _describe(link: Link, steps: list[int]) -> Attributes:

@@ -13,7 +13,9 @@ Attributes = dict[str, str]
 
 
 @dataclass
-class _Mention:
+class _Bracket:
+    """A mention, as the `Entity` attribute opens and closes it."""
+
     entity: str
     # Indices into the words of its piece.
     first: int
@@ -31,7 +33,7 @@ class Entities:
         self._ids = (f"e{n}.{suffix}" for n in count(1))
         self._known: dict[Hashable, str] = {}
         # By the start of the sentence, and then by the head.
-        self._mentions: dict[int, dict[int, _Mention]] = defaultdict(dict)
+        self._mentions: dict[int, dict[int, _Bracket]] = defaultdict(dict)
 
     def add(self, links: Iterable[Link]) -> None:
         # Members come first, since they know their entities and antecedents don't.
@@ -97,7 +99,7 @@ class Entities:
 
     def _mention(
         self, place: Place, head: Place, entity: str | None = None
-    ) -> _Mention | None:
+    ) -> _Bracket | None:
         """The mention with this head, made if it is new; None if it is too late."""
         sentence = self._backlog.at(head.end - 1)
         if sentence is None:
@@ -115,5 +117,5 @@ class Entities:
                 for m in mentions.values()
             ):
                 first = last = at
-            mentions[at] = _Mention(entity or next(self._ids), first, last, at)
+            mentions[at] = _Bracket(entity or next(self._ids), first, last, at)
         return mentions[at]

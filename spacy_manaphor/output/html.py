@@ -16,7 +16,7 @@ from ..results import storage
 from ..results.schema import ATTRIBUTES
 from .links import Link, Pieces, Place
 from .printable import printable
-from .sentences import Mark, Run, Sentence, read_sentences
+from .sentences import Mark, Segment, Sentence, read_sentences
 
 _Section = tuple[str | None, Iterable[Sentence]]
 
@@ -109,19 +109,21 @@ def _paragraphs(sentences: Iterable[Sentence]) -> Iterator[Markup]:
             attributes = _attributes({"data-speaker": speaker})
             yield closing + Markup("<p{}>").format(attributes)
             closing = Markup("</p>")
-        for link, runs in groupby(sentence.runs(), lambda run: run.link):
-            text = Markup().join(map(_run, runs))
+        for link, segments in groupby(
+            sentence.segments(), lambda segment: segment.link
+        ):
+            text = Markup().join(map(_segment, segments))
             yield _anaphor(link, text) if link else text
     yield closing
 
 
-def _run(run: Run) -> Markup:
-    text = escape(_NOT_TEXT.sub("\ufffd", run.text))
-    if not run.marks:
+def _segment(segment: Segment) -> Markup:
+    text = escape(_NOT_TEXT.sub("\ufffd", segment.text))
+    if not segment.marks:
         return text
-    roles = " ".join(sorted({f"manaphor-{mark.role}" for mark in run.marks}))
+    roles = " ".join(sorted({f"manaphor-{mark.role}" for mark in segment.marks}))
     return Markup('<span class="{}" data-in="{}">{}</span>').format(
-        roles, " ".join(_ids(run.marks)), text
+        roles, " ".join(_ids(segment.marks)), text
     )
 
 

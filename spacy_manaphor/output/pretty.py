@@ -12,7 +12,7 @@ from rich.text import Text
 
 from .links import Link, Pieces
 from .printable import printable
-from .sentences import Run, Sentence, read_sentences
+from .sentences import Segment, Sentence, read_sentences
 
 _COLOURS = {"one": "yellow", "split": "cyan", "coordinated": "cyan", "group": "green"}
 _MARK_COLOURS = {"antecedent": "yellow", "member": "cyan", "group": "green"}
@@ -75,14 +75,14 @@ def write_pretty(pieces: Pieces, out: TextIO, *, source: str) -> None:
 
 def _marked(sentence: Sentence) -> Text:
     text = Text()
-    for link, runs in groupby(sentence.runs(), lambda run: run.link):
+    for link, segments in groupby(sentence.segments(), lambda segment: segment.link):
         if link:
-            words = printable("".join(run.text for run in runs))
+            words = printable("".join(segment.text for segment in segments))
             text.append(f"[{words}]", _style(link))
         else:
-            for run in runs:
-                words = printable(run.text)
-                text.append(words if text else words.lstrip(), _underline(run))
+            for segment in segments:
+                words = printable(segment.text)
+                text.append(words if text else words.lstrip(), _underline(segment))
     return text
 
 
@@ -106,6 +106,6 @@ def _style(link: Link) -> str:
     return f"bold {_COLOURS.get(link.kind, '')}"
 
 
-def _underline(run: Run) -> str:
-    roles = [mark.role for mark in run.marks if mark.role in _MARK_COLOURS]
+def _underline(segment: Segment) -> str:
+    roles = [mark.role for mark in segment.marks if mark.role in _MARK_COLOURS]
     return f"underline {_MARK_COLOURS[roles[-1]]}" if roles else ""

@@ -24,7 +24,7 @@ class Mark(NamedTuple):
     role: str  # "antecedent", "member" or "group"; or "modifier" within an antecedent.
 
 
-class Run(NamedTuple):
+class Segment(NamedTuple):
     """A stretch of text with the same marks throughout."""
 
     start: int
@@ -57,7 +57,7 @@ class Sentence:
             max(found.start, self.indices.start), min(found.stop, self.indices.stop)
         )
 
-    def runs(self) -> Iterator[Run]:
+    def segments(self) -> Iterator[Segment]:
         places: list[Mark | Place] = [*self.marks, *(x.shown for x in self.links)]
         cuts = {at for p in places for at in p[:2] if self.start < at < self.end}
         waiting = sorted(self.marks, reverse=True)
@@ -71,7 +71,7 @@ class Sentence:
                 links.pop()
             link = links[-1] if links and links[-1].shown.start <= start else None
             text = self.text[start - self.start : end - self.start]
-            yield Run(start, text, marks[:], link)
+            yield Segment(start, text, marks[:], link)
 
 
 class Backlog:

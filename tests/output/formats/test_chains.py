@@ -132,3 +132,29 @@ def test_chains_prefix_supplies_entities(nlp, monkeypatch):
     anaphors = nlp(doc)._.plural_anaphors
     entity = {m.span.text: m.entity for anaphor in anaphors for m in anaphor.members}
     assert entity["Lizzy"] == entity["Eliza"] != entity["Tom"]
+
+
+@pytest.mark.parametrize("missing", [None, (None, None)])
+def test_a_mention_that_fastcoref_could_not_place(doc, missing):
+    merged = merge_chains(doc, [[(0, 3), (9, 12), missing], [missing]])
+    assert merged == [[(0, 3), (9, 12), (47, 51)], [], [(17, 31), (47, 51)]]
+
+
+def test_chains_of_heads_count_unless_there_are_phrases(doc):
+    doc.spans["coref_head_clusters_1"] = [doc[6:7], doc[8:9]]
+    assert words(merge_chains(doc, doc.spans))[0] == ["doctor", "He", "they"]
+    doc.spans["coref_clusters_1"] = [doc[4:7], doc[8:9]]
+    merged = [["the old doctor", "He", "they"], ["she", "they"]]
+    assert words(merge_chains(doc, doc.spans)) == merged
+
+
+def test_chains_under_another_name_are_not_passed_over_silently(doc):
+    doc.spans["chain_1"] = [doc[0:1], doc[2:3]]
+    with pytest.warns(UserWarning, match="coref_clusters"):
+        merge_chains(doc, doc.spans)
+
+
+def test_our_own_span_group_is_no_chain(doc):
+    merged = [["she", "they"], ["the old doctor", "they"]]
+    assert words(merge_chains(doc, dict(doc.spans))) == merged
+    assert merge_chains(doc, doc.spans.values()) == merge_chains(doc, [])

@@ -1,11 +1,17 @@
 import io
+import re
 
+import conllu
 import pytest
 import udapi
+from spacy.tokens import Doc
 
-from spacy_manaphor import Member, PluralAnaphor, from_json, to_json
+from spacy_manaphor import Member, PluralAnaphor, from_json, resolve_long, to_json
 from spacy_manaphor.output.conllu import write_conllu
 from spacy_manaphor.training.conllu import read_conllu
+from spacy_manaphor.training.labels import read_gold
+
+UPOS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 
 
 @pytest.fixture
@@ -62,7 +68,7 @@ def test_documents_share_no_entity(export, story):
 
 def test_the_export_reads_back_as_gold(export, story, base):
     (record,) = read_conllu(export([(0, story)]))
-    assert (record["id"], record["text"]) == ("text 0.txt", story.text)
+    assert record["id"].startswith("text 0.txt") and record["text"] == story.text
     gold = from_json(base.make_doc(story.text), record)
     assert heads(to_json(gold)) == heads(to_json(story))
     uses = [(use.use, use.subtype) for use in gold._.one_uses]
@@ -113,3 +119,77 @@ def test_a_text_without_words_gives_nothing(base, text):
     out = io.StringIO()
     write_conllu([(0, base(text))], out, source="empty")
     assert out.getvalue() == ""
+
+
+def sentences(path):
+    return conllu.parse(path.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("end", ["", " ", "  ", "\n"])
+def test_no_document_ends_without_a_space(export, base, end):
+    doc = base(f"They left.{end}")
+    path = export([(0, doc)], [(0, doc)])
+    for tree in udapi.Document(str(path)).trees:
+        assert not tree.descendants[-1].no_space_after
+    assert [record["text"] for record in read_conllu(path)] == [doc.text] * 2
+
+
+def test_no_paragraph_starts_without_a_space(export, base):
+    doc = Doc(base.vocab, words=["Go", "!", "Why", "?"], spaces=[False] * 4)
+    doc.spans["turns"] = [doc[:2], doc[2:]]
+    path = export([(0, doc)])
+    assert ["newpar" in s.metadata for s in sentences(path)] == [True, False]
+    assert next(read_conllu(path))["text"] == "Go!Why?"
+
+
+def test_every_word_has_a_universal_tag(export, story, random_docs, base):
+    with story.retokenize() as retokenizer:
+        retokenizer.merge(story._.one_anaphors[0].antecedent)
+        retokenizer.split(story[1], ["m", "et"], [(story[1], 1), story[0]])
+    only_tags = base("Ann sold 3 hats.", disable=["attribute_ruler", "lemmatizer"])
+    odd = base("So was I. The one-off \u200b cost \x00 us \x1c.")
+    odd[-1].pos_ = "SPACE"
+    docs = [only_tags, story, odd, base.make_doc("No tags, 3 %"), *random_docs]
+    written = sentences(export(*([(0, doc)] for doc in docs)))
+    assert {word["upos"] for words in written for word in words} <= set(UPOS.split())
+    assert [word["upos"] for word in written[0]] == "PROPN VERB NUM NOUN PUNCT".split()
+
+
+def ids(text):
+    return re.findall(r"(?:newdoc id|sent_id) = .*|\(e\d+\.\w+", text)
+
+
+def test_ids_do_not_depend_on_the_folder(story, base):
+    def written(doc, source):
+        out = io.StringIO()
+        write_conllu([(0, doc)], out, source=source)
+        return out.getvalue()
+
+    first = written(story, "story.txt")
+    assert first == written(story, "gold/story.txt") == written(story, "/a/story.txt")
+    other = written(base("Another text."), "other/story.txt")
+    assert ids(other) and not set(ids(first)) & set(ids(other))
+
+
+def test_copies_of_a_file_share_no_id_in_one_output(story):
+    used, outs = set(), [io.StringIO() for _ in range(3)]
+    for n, out in enumerate(outs):
+        write_conllu([(0, story)], out, source=f"{n}/story.txt", used=used)
+    each = [set(ids(out.getvalue())) for out in outs]
+    assert len(set.union(*each)) == 3 * len(each[0])
+
+
+@pytest.mark.parametrize("heads", [[1, 0, 1, 1], [1, 2, 0, 3], [1, 0, 3, 2]])
+def test_a_cycle_of_heads_is_written_as_a_tree(export, base, heads):
+    words = ["Ann", "saw", "them", "go"]
+    doc = Doc(base.vocab, words=words, heads=heads, deps=["dep"] * 4)
+    doc._.plural_anaphors = [PluralAnaphor(doc[2], "group", [doc[0:1]])]
+    trees = list(udapi.Document(str(export([(0, doc)]))).trees)
+    assert all(len(tree.children) == 1 for tree in trees)
+    assert [word.form for tree in trees for word in tree.descendants] == words
+
+
+def test_a_soft_hyphen_reads_back(export, fast_nlp):
+    pieces = list(resolve_long(fast_nlp, "Take the black cat or the brown o\xadne."))
+    _, gold = read_gold(next(read_conllu(export(pieces))))
+    assert gold["one_anaphors"][0]["antecedent_head"] == [15, 18]
