@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from .long import Piece
-from .long.engine import DocumentError, Engine, Settings, batches
-from .output.json import join_json
+from .long.engine import Content, DocumentError, Engine, Settings, batches, results_json
+from .text.conversation import CONVERSATION_KEYS, Conversation, is_list
 
 __all__ = ["Resolver"]
 
@@ -22,7 +22,7 @@ class Resolver:
     "anaphora" is the row's `to_json` data as a JSON string, since its nested fields
     have no fixed Arrow type. If the row has no usable text it is empty, and
     "anaphora_error" says why. Each of Ray's workers loads the pipeline once, with the
-    settings of `load`.
+    settings of `load`. A row's text may be a list of turns, as `from_turns` takes.
     """
 
     def __init__(
@@ -38,19 +38,14 @@ class Resolver:
         self._text_field = text_field
 
     def __call__(self, batch: Mapping[str, Any]) -> dict[str, Any]:
-        if self._text_field not in batch:
-            raise ValueError(
-                f"The rows have no column {self._text_field!r}, only {list(batch)}. "
-                "Name the text's column with fn_constructor_kwargs={'text_field': ...}."
-            )
-        rows = [
-            (text, text if isinstance(text, str) else "")
-            for text in batch[self._text_field]
-        ]
+        column = self._find_column(batch)
+        rows = (_read(value, column) for value in batch[column])
         outcomes = [
-            _outcome(value, pieces)
-            for values, texts in batches(rows)
-            for value, pieces in zip(values, self._engine.resolve(texts), strict=True)
+            _outcome(problem, text, pieces)
+            for problems, texts in batches(rows)
+            for problem, text, pieces in zip(
+                problems, texts, self._engine.resolve(texts), strict=True
+            )
         ]
         return {
             **batch,
@@ -58,11 +53,34 @@ class Resolver:
             "anaphora_error": np.array([error for _, error in outcomes], dtype=object),
         }
 
+    def _find_column(self, batch: Mapping[str, Any]) -> str:
+        if self._text_field in batch:
+            return self._text_field
+        for key in CONVERSATION_KEYS:
+            if key in batch and all(v is None or is_list(v) for v in batch[key]):
+                return key
+        raise ValueError(
+            f"The rows have no column {self._text_field!r}, only {list(batch)}. "
+            "Name the text's column with fn_constructor_kwargs={'text_field': ...}."
+        )
 
-def _outcome(value: object, pieces: Iterable[Piece]) -> tuple[str, str]:
-    if not isinstance(value, str):
-        return "", f"The text is {value!r:.40}, not a string."
+
+def _read(value: object, column: str) -> tuple[str, Content]:
+    """What is wrong with the value, if anything, and its text."""
+    if isinstance(value, str):
+        return "", value
+    if not is_list(value):
+        return f"The text is {value!r:.40}, not a string or a list of turns.", ""
     try:
-        return json.dumps(join_json(pieces), ensure_ascii=False), ""
+        return "", Conversation.read(value, column)
+    except TypeError as error:
+        return str(error), ""
+
+
+def _outcome(problem: str, text: Content, pieces: Iterable[Piece]) -> tuple[str, str]:
+    if problem:
+        return "", problem
+    try:
+        return json.dumps(results_json(text, pieces), ensure_ascii=False), ""
     except DocumentError as error:
         return "", str(error)

@@ -17,7 +17,7 @@ from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
 from ..long import Piece
-from ..long.engine import DocumentError, Engine, RunError, Settings, batches
+from ..long.engine import Content, DocumentError, Engine, RunError, Settings, batches
 
 T = TypeVar("T")
 
@@ -34,7 +34,7 @@ class _Packed(NamedTuple):
 
 
 def resolve_all(
-    items: Iterable[tuple[T, str]], settings: Settings, workers: int
+    items: Iterable[tuple[T, Content]], settings: Settings, workers: int
 ) -> Generator[tuple[T, Iterable[Piece]], None, None]:
     """For each (key, text), the key and the text's pieces. Close it to stop early."""
     if workers > 1:
@@ -47,7 +47,7 @@ def resolve_all(
 
 
 def _in_processes(
-    items: Iterable[tuple[T, str]], settings: Settings, workers: int
+    items: Iterable[tuple[T, Content]], settings: Settings, workers: int
 ) -> Iterator[tuple[T, Iterable[Piece]]]:
     # Without this, every worker would start a thread for every core.
     threads = max(1, (os.cpu_count() or 1) // workers)
@@ -113,7 +113,7 @@ def _exit_with_parent() -> None:
 _engine = cache(Engine)
 
 
-def _work(settings: Settings, texts: Sequence[str]) -> list[_Packed]:
+def _work(settings: Settings, texts: Sequence[Content]) -> list[_Packed]:
     return [_pack(pieces) for pieces in _engine(settings).resolve(texts)]
 
 

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 
 from ..results import storage
 from ..text.cleaning import clean
+from ..text.conversation import Conversation, Turn
 from .cutting import cut
 from .restoring import restore_doc, restore_results
 from .stitching import Stitcher
@@ -46,6 +47,13 @@ def resolve_long(nlp: Language, text: str) -> Iterator[Piece]:
     return _pieces(nlp, _storable(text))
 
 
+def resolve_conversation(nlp: Language, conversation: Conversation) -> Iterator[Piece]:
+    """As `resolve_long`, with each piece's turns in its `doc.spans["turns"]`."""
+    if len(conversation) > MAX_CHARACTERS:
+        raise ValueError(f"The conversation {TOO_LONG}")
+    return _pieces(nlp, _storable(conversation.text), conversation.turns)
+
+
 def is_short(nlp: Language, text: str) -> bool:
     return len(text) <= _piece_size(nlp)
 
@@ -65,12 +73,12 @@ def resolve_short(nlp: Language, texts: Sequence[str]) -> list[Doc]:
     return docs
 
 
-def _pieces(nlp: Language, text: str) -> Iterator[Piece]:
+def _pieces(nlp: Language, text: str, turns: Sequence[Turn] = ()) -> Iterator[Piece]:
     stretches = list(cut(text, _piece_size(nlp), nlp.max_length))
-    if len(stretches) == 1:
+    if len(stretches) == 1 and not turns:
         yield 0, resolve_short(nlp, [text])[0]
         return
-    stitcher = Stitcher(nlp, text)
+    stitcher = Stitcher(nlp, text, turns)
     for stretch in stretches:
         yield stretch.start, stitcher.resolve(stretch)
 

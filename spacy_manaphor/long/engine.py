@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from spacy.language import Language
 
+from ..output.json import join_json
 from ..pipeline.loading import load
 from ..pipeline.pipe import AnaphorPipe
-from . import Piece, is_short, resolve_long, resolve_short
+from ..text.conversation import Conversation
+from . import Piece, is_short, resolve_conversation, resolve_long, resolve_short
 
 T = TypeVar("T")
+Content = str | Conversation
 
 _DOCUMENTS_PER_BATCH = 256
 _CHARACTERS_PER_BATCH = 20_000
@@ -42,17 +45,21 @@ class Engine:
         self.settings = settings
         self._load()
 
-    def resolve(self, texts: Sequence[str]) -> list[Iterable[Piece]]:
+    def resolve(self, texts: Sequence[Content]) -> list[Iterable[Piece]]:
         """Each text's pieces. Reading them may raise a DocumentError."""
         if len(self.nlp.vocab.strings) > self._max_strings:
             self._load()
         nlp = self.nlp
-        short = [n for n, text in enumerate(texts) if is_short(nlp, text)]
+        short = {
+            n: text
+            for n, text in enumerate(texts)
+            if isinstance(text, str) and is_short(nlp, text)
+        }
         try:
-            docs = resolve_short(nlp, [texts[n] for n in short])
+            docs = resolve_short(nlp, list(short.values()))
         except Exception:
             # One by one, the error will come from the document that causes it.
-            short, docs = [], []
+            short, docs = {}, []
         done = dict(zip(short, docs, strict=True))
         return [
             [(0, done[n])] if n in done else _pieces(nlp, text)
@@ -69,16 +76,24 @@ class Engine:
             self.nlp(self.nlp.tokenizer(_TRIAL))
         except (OSError, ValueError, ImportError) as error:
             raise RunError(str(error)) from error
+        except Exception as error:
+            # A damaged file of the base pipeline can raise anything.
+            raise RunError(
+                f"Can't load the pipeline {settings.base!r} ({error!r}). Install or "
+                "copy it again, or choose another."
+            ) from error
         for _, pipe in self.nlp.components:
             if isinstance(pipe, AnaphorPipe) and settings.threshold is not None:
                 pipe.threshold = settings.threshold
         self._max_strings = len(self.nlp.vocab.strings) + _MAX_NEW_STRINGS
 
 
-def batches(items: Iterable[tuple[T, str]]) -> Iterator[tuple[list[T], list[str]]]:
+def batches(
+    items: Iterable[tuple[T, Content]],
+) -> Iterator[tuple[list[T], list[Content]]]:
     """Group texts, each with an item of the caller's, into work of about equal size."""
     keys: list[T] = []
-    texts: list[str] = []
+    texts: list[Content] = []
     size = 0
     for key, text in items:
         # What is gathered so far should not wait for a long text.
@@ -95,8 +110,17 @@ def batches(items: Iterable[tuple[T, str]]) -> Iterator[tuple[list[T], list[str]
         yield keys, texts
 
 
-def _pieces(nlp: Language, text: str) -> Iterator[Piece]:
+def results_json(text: Content, pieces: Iterable[Piece]) -> dict[str, Any]:
+    """What `to_json` would give for the whole text or conversation."""
+    turns = {"turns": text.to_json()} if isinstance(text, Conversation) else {}
+    return join_json(pieces) | turns
+
+
+def _pieces(nlp: Language, text: Content) -> Iterator[Piece]:
     try:
-        yield from resolve_long(nlp, text)
+        if isinstance(text, Conversation):
+            yield from resolve_conversation(nlp, text)
+        else:
+            yield from resolve_long(nlp, text)
     except Exception as error:
         raise DocumentError(f"{type(error).__name__}: {error}") from error

@@ -1,17 +1,19 @@
 """Resolve a text piece by piece, so that links carry across the cuts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..pipeline.dialogue import mark_turns, process_turns
 from ..results import storage
 from ..results.excerpts import Placed, excerpts_of, to_excerpt
 from ..results.offsets import all_offsets, map_offsets, shift
 from ..results.schema import Record, Results
 from ..results.views import span_at
 from ..text.cleaning import CleanText, clean
+from ..text.conversation import Turn
 from .cutting import Cut
 from .entities import Cast
 from .restoring import restore_doc, restore_results
@@ -27,9 +29,10 @@ _EXCERPT_MARGIN = 40  # Tokens, should a sentence have no end.
 class Stitcher:
     """Takes the stretches of one text in order. Offsets count from the text's start."""
 
-    def __init__(self, nlp: Language, text: str) -> None:
+    def __init__(self, nlp: Language, text: str, turns: Sequence[Turn] = ()) -> None:
         self.nlp = nlp
         self.text = text
+        self.turns = turns
         self._context = clean("")
         self._cast = Cast(Doc(nlp.vocab))
         # The pieces that the context overlaps.
@@ -39,8 +42,14 @@ class Stitcher:
         start, end, separator = stretch
         own = clean(self.text[start:end], start)
         cleaned = self._context + own
-        parsed = self.nlp(self.nlp.tokenizer(cleaned.text))
+        tokens = self.nlp.tokenizer(cleaned.text)
+        if self.turns:
+            parsed = process_turns(self.nlp, tokens, self._turns(cleaned.position))
+        else:
+            parsed = self.nlp(tokens)
         doc = restore_doc(parsed, cleaned, self.text, start, end)
+        if self.turns:
+            mark_turns(doc, self._turns(lambda at: min(max(at, start), end) - start))
         results = restore_results(parsed, cleaned, self.text)
         if plurals := results.get("plural_anaphors"):
             results["plural_anaphors"] = self._cast.add(parsed, plurals, start)
@@ -48,6 +57,13 @@ class Stitcher:
         self._store(doc, start, results)
         self._keep_context(cleaned.followed_by(separator if own.text else "", end))
         return doc
+
+    def _turns(self, position: Callable[[int], int]) -> list[Turn]:
+        """The turns that show in a part of the text, with that part's offsets."""
+        moved = (
+            Turn(position(t.start), position(t.end), t.speaker) for t in self.turns
+        )
+        return [turn for turn in moved if turn.start < turn.end]
 
     def _store(self, doc: Doc, start: int, results: Results) -> None:
         sources = [*self._pieces]

@@ -1,36 +1,40 @@
 """Process a conversation as one Doc."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-_SEPARATOR = "\n"
+from ..text.conversation import Conversation, Turn
 
 
-def from_turns(nlp: Language, turns: Iterable[tuple[str, str]]) -> Doc:
-    """A processed Doc from (speaker, text) pairs, with a sentence break at each turn.
+def from_turns(
+    nlp: Language, turns: Iterable[tuple[str, str] | Mapping[str, Any]]
+) -> Doc:
+    """A processed Doc from a conversation, with a sentence break at each turn.
 
     >>> doc = from_turns(nlp, [("Ann", "i met Ravi"), ("Ben", "how is he")])
     >>> [(turn.label_, turn.text) for turn in doc.spans["turns"]]
     [('Ann', 'i met Ravi'), ('Ben', 'how is he')]
 
-    The Doc's text is the turns' texts, joined by line breaks. `doc.spans["turns"]`
-    has a Span for each turn, even an empty one. Use "" for an unknown speaker.
+    A turn is a (speaker, text) pair, or a message with "role" or "speaker" and with
+    "content" or "text". The Doc's text is the turns' texts, joined by line breaks.
+    `doc.spans["turns"]` has a Span for each turn, even an empty one. Use "" for an
+    unknown speaker.
     """
     if not isinstance(nlp, Language):
         raise TypeError(
             f"from_turns takes a pipeline first, not {type(nlp).__name__}: "
             "from_turns(nlp, turns)."
         )
-    places, texts, start = [], [], 0
-    for speaker, text in _checked(turns):
-        first = start + len(text) - len(text.lstrip())
-        places.append((first, first + len(text.strip()), speaker))
-        texts.append(text)
-        start += len(text) + len(_SEPARATOR)
-    doc = nlp.make_doc(_SEPARATOR.join(texts))
-    _mark(doc, places)
+    conversation = Conversation.read(turns)
+    return process_turns(nlp, nlp.make_doc(conversation.text), conversation.turns)
+
+
+def process_turns(nlp: Language, doc: Doc, turns: Sequence[Turn]) -> Doc:
+    """Run the components on a tokenized Doc, with its turns marked."""
+    mark_turns(doc, turns)
     spoken = [turn for turn in doc.spans["turns"] if len(turn)]
     for turn in spoken[1:]:
         turn[0].is_sent_start = True
@@ -41,28 +45,16 @@ def from_turns(nlp: Language, turns: Iterable[tuple[str, str]]) -> Doc:
         doc = component(doc)
         # Span groups count tokens, so merging tokens leaves them pointing elsewhere.
         if len(doc) != length:
-            _mark(doc, places)
+            mark_turns(doc, turns)
     return doc
 
 
-def _mark(doc: Doc, places: Sequence[tuple[int, int, str]]) -> None:
+def mark_turns(doc: Doc, turns: Iterable[Turn]) -> None:
     spans, at = [], 0
-    for start, end, speaker in places:
+    for start, end, speaker in turns:
         span = doc.char_span(start, end, speaker, alignment_mode="expand")
         if span is None or start == end:
             span = Span(doc, at, at, speaker)
         spans.append(span)
         at = span.end
     doc.spans["turns"] = spans
-
-
-def _checked(turns: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    fix = "Give a list of pairs of strings, such as [('Ann', 'Hi'), ('Ben', 'Hello')]."
-    if isinstance(turns, str) or not isinstance(turns, Iterable):
-        raise TypeError(f"turns is {turns!r:.60}, not a list of turns. {fix}")
-    listed = list(turns)
-    for n, turn in enumerate(listed):
-        is_pair = isinstance(turn, tuple | list) and len(turn) == 2
-        if not is_pair or not all(isinstance(part, str) for part in turn):
-            raise TypeError(f"turns[{n}] is {turn!r:.60}, not (speaker, text). {fix}")
-    return listed

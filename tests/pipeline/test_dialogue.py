@@ -33,6 +33,28 @@ def test_every_turn_keeps_its_text_and_has_a_span(base):
         assert all(turn[0].is_sent_start for turn in spoken[1:])
 
 
+def test_messages_are_turns(base):
+    parts = [{"type": "text", "text": "look"}, {"type": "image_url"}, "at this"]
+    turns = [
+        {"role": "user", "content": parts},
+        {"role": "assistant", "content": None},
+        {"role": "assistant", "tool_calls": []},
+        {"speaker": "Ann", "role": "host", "text": "nice", "content": None},
+        {"speaker": 0, "text": "yes"},
+        {"from": "gpt", "value": "no"},
+        ("Ben", "bye"),
+    ]
+    assert said(from_turns(base, turns)) == [
+        ("user", "look\nat this"),
+        ("assistant", ""),
+        ("assistant", ""),
+        ("Ann", "nice"),
+        ("0", "yes"),
+        ("gpt", "no"),
+        ("Ben", "bye"),
+    ]
+
+
 def test_turns_survive_merged_tokens():
     nlp = spacy.load("en_core_web_sm")
     nlp.add_pipe("merge_noun_chunks")
@@ -49,7 +71,11 @@ def test_turns_survive_merged_tokens():
         None,
         ["hi"],
         [("Ann", None)],
-        [{"role": "user", "content": "hi"}],
+        [{"role": "user"}],
+        [{"content": "hi"}],
+        [{"role": ["user"], "content": "hi"}],
+        [{"role": "user", "content": 5}],
+        [{"role": "user", "content": [5]}],
         {"A": "b"},
     ],
 )
