@@ -80,7 +80,7 @@ class AnaphorPipe(TrainablePipe):
             self._set_parts(self._given)
             return
         # A saved pipe brings its own weights, so the preset's wait until they are used.
-        self.model = noop()
+        self.model: Any = noop()
         preset_folder(self._preset)
         if encoder is not None:
             self._check_encoder(

@@ -39,5 +39,5 @@ class Cache:
 
 def cache_of(vocab: Vocab) -> Cache:
     """The Vocab is what a pipeline's components and all its Docs have in common."""
-    unsaved: dict[str, Any] = vocab.cfg  # type: ignore[attr-defined]
+    unsaved: dict[str, Any] = vocab.cfg
     return unsaved.get(_KEY) or unsaved.setdefault(_KEY, Cache())

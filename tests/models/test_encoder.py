@@ -6,26 +6,24 @@ import pytest
 import spacy
 
 import spacy_manaphor
-from spacy_manaphor.models.encoders import bert, hub
+from spacy_manaphor.models.encoders import bert
 
 TEXT = "Ann met Tom. They chose the black kitten over the brown one."
 
 
 @pytest.fixture
 def encoder_folder(nlp):
-    nlp(TEXT)
-    encoder = nlp.get_pipe("one_classifier").model.attrs["task"].encoder
-    return hub._download(encoder.name, encoder.revision)
+    return nlp.get_pipe("one_classifier").model.encoder.loader.folder()
 
 
 def test_the_components_share_one_pass(nlp, monkeypatch):
-    read, texts = bert.Reader.read, []
+    encode, texts = bert.Bert.encode, []
 
     def spy(self, words, *arguments):
         texts.extend("".join(some) for some in words)
-        return read(self, words, *arguments)
+        return encode(self, words, *arguments)
 
-    monkeypatch.setattr(bert.Reader, "read", spy)
+    monkeypatch.setattr(bert.Bert, "encode", spy)
     given = [
         f"Ann met Tom on day {n}. They saw a cat and a big one." for n in range(300)
     ]

@@ -5,7 +5,8 @@ import re
 import shutil
 import subprocess
 import sys
-from importlib.metadata import distribution
+import tomllib
+from importlib.metadata import EntryPoint
 from pathlib import Path
 
 import pytest
@@ -108,13 +109,11 @@ def test_a_pipeline_survives_saving(base, preset, tmp_path):
     assert [to_json(copy(base(TEXT))) for copy in copies] == [expected] * 3
 
 
-def test_a_saved_pipe_keeps_its_model_when_the_preset_moves_on(base, tmp_path):
-    saved = components(preset="fast")
-    saved.to_disk(tmp_path)
-    moved = {"components": {name: {"preset": "accurate"} for name in COMPONENTS}}
-    assert to_json(spacy.load(tmp_path, config=moved)(base(TEXT))) == to_json(
-        saved(base(TEXT))
-    )
+def test_another_preset_cannot_replace_saved_weights(tmp_path):
+    components(preset="fast").to_disk(tmp_path)
+    other = {"components.one_antecedent.preset": "accurate"}
+    with pytest.raises(ValueError, match="Leave `preset` out of the overrides"):
+        spacy.load(tmp_path, config=other)
 
 
 def test_a_pipe_from_a_later_release_is_refused(tmp_path):
@@ -252,9 +251,12 @@ def test_networks_overfit_and_reload(base, nlp):
     assert [scores[metric] for metric in metrics] == [1.0] * 4
 
 
-def test_every_registered_name_has_an_entry_point():
+def test_every_registered_name_has_an_entry_point(root):
+    project = tomllib.loads((root / "pyproject.toml").read_text("utf8"))["project"]
     points = {
-        point.name: point for point in distribution("spacy-manaphor").entry_points
+        name: EntryPoint(name, value, group)
+        for group, values in project["entry-points"].items()
+        for name, value in values.items()
     }
     source = Path(spacy_manaphor.__file__).parent
     pattern = re.compile(r'@registry\.(\w+)\(\s*"(spacy_manaphor\.[\w.]+)"')

@@ -240,7 +240,7 @@ def _sense(
     fill = make_fill(words, link.own, head, inherited)
     return {
         "word": words.offsets(link.own.head),
-        "antecedent_type": model.types[scores[_TYPE].argmax()],
+        "antecedent_type": model.types[int(scores[_TYPE].argmax())],
         "relation": relation,
         "inherited": [words.offsets(m.first, m.last) for m in inherited],
         "contrasting": [words.offsets(m.first, m.last) for m in chosen["contrasting"]],
