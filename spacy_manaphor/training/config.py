@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.language import Language
+from spacy.pipeline import Lemmatizer
+from spacy.util import CONFIG_SECTION_ORDER
 from thinc.api import Config
 
 from ..pipeline.pipe import AnaphorPipe
@@ -52,6 +54,10 @@ def make_config(nlp: Language, base: str, plan: Plan) -> tuple[Config, list[str]
     frozen = [name for name in nlp.pipe_names if name not in ours.values()]
     components: dict[str, Any] = {name: {"source": base} for name in frozen}
     metas = [nlp.get_pipe_meta(name) for name in frozen]
+    if not plan.from_scratch:
+        # Rules learn nothing, frozen or not. With every sourced component frozen,
+        # `spacy debug data` would demand enough examples for a new pipeline.
+        frozen = [name for name in frozen if hasattr(nlp.get_pipe(name), "update")]
     notes = []
     for component in COMPONENTS:
         if plan.from_scratch and plan.trains(component):
@@ -92,11 +98,25 @@ def make_config(nlp: Language, base: str, plan: Plan) -> tuple[Config, list[str]
                 for score in meta.default_score_weights or ()
             },
         },
-        "initialize": {"before_init": {"tokenizer": base, "vocab": base}},
+        "initialize": {
+            "before_init": {"base": base},
+            "components": _lemmatizer_tables(nlp, base),
+        },
     }
     config = Config().from_disk(_TEMPLATE, interpolate=False)
     _update(config, settings)
-    return config, notes
+    # Unlike `spacy train`, `spacy debug` fills in no defaults.
+    complete = nlp.default_config.merge(config)
+    return Config(complete, section_order=CONFIG_SECTION_ORDER), notes
+
+
+def _lemmatizer_tables(nlp: Language, base: str) -> dict[str, Any]:
+    loader = {"@misc": "spacy_manaphor.BaseLookups.v1", "base": base}
+    return {
+        name: {"lookups": {**loader, "component": name}}
+        for name, pipe in nlp.pipeline
+        if isinstance(pipe, Lemmatizer)
+    }
 
 
 def _factory(component: str, plan: Plan) -> dict[str, Any]:

@@ -3,10 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
+import spacy
 from spacy.language import Language
+from spacy.lookups import Lookups
 from spacy.tokens import Doc, DocBin
 from spacy.training import Example
+from spacy.training.callbacks import create_copy_from_base_model
 from spacy.training.corpus import walk_corpus
 from spacy.util import logger, registry
 
@@ -22,13 +26,20 @@ class Corpus:
     Training then needs no base pipeline and parses nothing again.
     """
 
-    def __init__(self, path: Path, give_uses: bool, check_labels: bool = False) -> None:
+    def __init__(
+        self, path: Path | None, give_uses: bool, check_labels: bool = False
+    ) -> None:
         self.path = path
         self.give_uses = give_uses
         self.check_labels = check_labels
         self._examples: list[Example] | None = None
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
+        # Not before now, since `spacy debug config` makes corpora without reading any.
+        if self.path is None:
+            raise ValueError(
+                "No corpus was given. Add --paths.train FILE --paths.dev FILE."
+            )
         if self._examples is None:
             docs = read_docs(self.path, nlp)
             if self.check_labels:
@@ -94,16 +105,37 @@ def create_corpus(
     give_uses: Pass on the gold uses of *one*, to score antecedents with no classifier.
     check_labels: Say which of the pipeline's networks the corpus has no labels for.
     """
-    if path is None:
-        raise ValueError(
-            "No corpus was given. Add --paths.train FILE --paths.dev FILE."
-        )
-    return Corpus(Path(path), give_uses, check_labels)
+    return Corpus(None if path is None else Path(path), give_uses, check_labels)
+
+
+@registry.callbacks("spacy_manaphor.StartFromBase.v1")
+def create_start_callback(base: str) -> Callable[[Language], Language]:
+    """For [initialize.before_init]: take this pipeline's tokenizer and vocabulary."""
+
+    def start_from_base(nlp: Language) -> Language:
+        create_copy_from_base_model(tokenizer=base, vocab=base)(nlp)
+        # `spacy debug data` would make the optimizer without resolving its variables.
+        optimizer = nlp.config.interpolate()["training"]["optimizer"]
+        nlp.config["training"]["optimizer"] = optimizer
+        return nlp
+
+    return start_from_base
+
+
+@registry.misc("spacy_manaphor.BaseLookups.v1")
+def load_base_lookups(base: str, component: str) -> Lookups:
+    """The tables of the base's lemmatizer.
+
+    `spacy debug data` initializes even sourced components, and a lemmatizer that is
+    given no tables then demands the package spacy-lookups-data.
+    """
+    lemmatizer: Any = spacy.load(base, exclude=["vocab"]).get_pipe(component)
+    return lemmatizer.lookups
 
 
 @registry.callbacks("spacy_manaphor.CacheEncodings.v1")
 def create_cache_callback(path: str | None) -> Callable[[Language], Language]:
-    """For [initialize.before_init]: keep the transformer's output in this folder."""
+    """For [initialize.after_init]: keep the transformer's output in this folder."""
     return lambda nlp: cache_encodings(nlp, None if path is None else Path(path))
 
 

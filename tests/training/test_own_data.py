@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 import spacy
 import srsly
-from thinc.api import Config
+from thinc.api import Adam, Config
 
 from spacy_manaphor.pipeline.presets import COMPONENTS, preset_folder
+from spacy_manaphor.training.corpus import create_corpus
 
 TEXT = (
     "Ann met Tom and they left. I liked the black kitten, but Mia took the brown one."
@@ -103,6 +104,39 @@ def test_new_models_are_the_presets(manaphor, preset):
     assert components["one_classifier"]["preset"] == preset
     trained = set(components) - set(config["training"]["frozen_components"])
     assert trained == {"one_antecedent"}
+
+
+@pytest.mark.parametrize("options", [[], ["--from-scratch", "--train", "gold.spacy"]])
+def test_spacy_debug_accepts_the_config(manaphor, convert, python_m, options):
+    convert("one")
+    options = ["--preset", "fast", "--base", "en_core_web_sm", *options]
+    assert manaphor("init-config", "config.cfg", *options).status == 0
+    assert python_m("spacy", "debug", "config", "config.cfg", "-F").status == 0
+    paths = ["--paths.train", "gold.spacy", "--paths.dev", "gold.spacy"]
+    status, out, _ = python_m("spacy", "debug", "data", "config.cfg", *paths)
+    assert "Pipeline can be initialized with data" in out and "checks passed" in out
+    # Six examples are too few for new networks, which is all that spaCy may object to.
+    is_new = "--from-scratch" in options
+    assert status == is_new == ("to train a new pipeline" in out) == ("1 error" in out)
+
+
+@pytest.mark.parametrize("fill", ["kitten", None])
+def test_a_fill_alone_teaches_the_sense_model(manaphor, write, base, fill):
+    word = [TEXT.index("one"), len(TEXT) - 1]
+    one = {"word": word, "head": [TEXT.index("kitten"), TEXT.index(",")], "fill": fill}
+    name = write("gold.jsonl", {"text": TEXT, "ones": [one]})
+    assert "senses 1" in manaphor("convert", name, "gold.spacy").out
+    nlp = spacy.blank("en", vocab=base.vocab)
+    pipe = nlp.add_pipe("one_antecedent", config={"preset": "fast"})
+    before = pipe.networks["sense"].to_bytes()
+    pipe.update(create_corpus("gold.spacy")(nlp), sgd=Adam())
+    assert pipe.networks["sense"].to_bytes() != before
+
+
+def test_the_predicted_side_has_no_gold(convert, base):
+    convert("plural")
+    for example in create_corpus("gold.spacy")(base):
+        assert example.reference.spans["anaphors"] and not example.predicted.spans
 
 
 def test_init_config_refuses(manaphor, convert):

@@ -7,7 +7,7 @@ import numpy as np
 from spacy.util import registry
 from thinc.api import Model, use_ops
 
-from ...results.schema import Record, Results
+from ...results.schema import SENSE_FIELDS, Record, Results
 from ...results.words import by_word
 from ...text.fill import has_rival, make_fill
 from ...text.lexicon import attribute
@@ -74,8 +74,8 @@ class SenseModel(AnaphorModel):
         return links
 
     def select_gold(self, window: Window, gold: Results) -> list[Link]:
-        fields = {"antecedent_type", "relation", "inherited", "contrasting"}
-        labelled = [r for r in gold.get("one_anaphors") or () if fields & r.keys()]
+        anaphors = gold.get("one_anaphors") or ()
+        labelled = [record for record in anaphors if record.keys() & SENSE_FIELDS]
         return self.select(window, labelled)
 
     def preprocess(
