@@ -39,7 +39,7 @@ class Job:
 
     target: Path
     part: Path
-    #: A digest of the input and the settings; None if the input can't be read twice.
+    #: A digest of the input, its form and the settings; None for a stream.
     stamp: str | None
     documents: int = 0
     size: int = 0
@@ -70,15 +70,19 @@ class OutputFolder:
     def close(self) -> None:
         self._db.close()
 
-    def plan(self, source: Input, suffix: str, can_append: bool) -> Job:
-        """What is left to do. Raises a ValueError if doing it would lose a file."""
-        name = source.relative
+    def plan(self, source: Input, form: str, suffix: str, can_append: bool) -> Job:
+        """What is left to do. Raises a ValueError if doing it would lose a file.
+
+        Work is kept only if it took the input for the same `form`.
+        """
+        name = source.unpacked
         if name.suffix.lower() != suffix:
             name = name.with_name(name.name + suffix)
         key = hashlib.sha256(os.fsencode(name.as_posix())).hexdigest()[:32]
         digest = source.digest()
         stamp = (
-            digest and hashlib.sha256(os.fsencode(digest + self._settings)).hexdigest()
+            digest
+            and hashlib.sha256(os.fsencode(digest + self._settings + form)).hexdigest()
         )
         job = Job(self.path / name, self._state / f"{key}.part", stamp)
         row = self._db.execute(
@@ -143,7 +147,8 @@ class OutputFolder:
         os.fsync(out.fileno())
         out.close()
         with self._db:
-            self._save(job, whole=True)
+            # The size stays that after the last document, should the move fail.
+            self._db.execute("UPDATE outputs SET whole = 1 WHERE key = ?", [job.key])
         job.target.parent.mkdir(parents=True, exist_ok=True)
         job.part.replace(job.target)
 
@@ -151,10 +156,10 @@ class OutputFolder:
         out.close()
         job.part.unlink()
 
-    def _save(self, job: Job, whole: bool = False) -> None:
+    def _save(self, job: Job) -> None:
         self._db.execute(
-            "INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, ?, ?)",
-            [job.key, job.stamp, job.documents, job.size, whole],
+            "INSERT OR REPLACE INTO outputs VALUES (?, ?, ?, ?, 0)",
+            [job.key, job.stamp, job.documents, job.size],
         )
 
     def _check(self, source: Input, target: Path, is_ours: bool) -> None:

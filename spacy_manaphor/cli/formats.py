@@ -1,17 +1,18 @@
 """Write resolved documents in the format that was asked for."""
 
-import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, TextIO
 
 from ..long import Piece
+from ..long.engine import results_json
 from ..output import conllu, csv, html, pretty
-from ..output.json import join_json
 from ..output.rewrite import rewrite
 from ..results.schema import ATTRIBUTES, FORMAT_VERSION
-from .inputs import Document
+from ..text.conversation import replace_texts
+from .document import Document
+from .records import to_line
 
 
 class Format(StrEnum):
@@ -25,46 +26,67 @@ class Format(StrEnum):
 
 @dataclass(frozen=True)
 class Writer:
+    """Its repr is part of what output folders store, so add no field to that."""
+
     format: Format
     text_field: str
     kinds: Sequence[str]
     min_score: float
-    _conllu_hashes: set[str] = field(default_factory=set, init=False)
+    #: For CSV: the other columns of all the tables that go to one file.
+    columns: Sequence[str] = field(default=(), repr=False)
+    _conllu_hashes: set[str] = field(default_factory=set, init=False, repr=False)
 
     @property
     def can_append(self) -> bool:
         """Whether a file is its documents one after another, which a page is not."""
         return self.format is not Format.HTML
 
-    def suffix(self, is_jsonl: bool) -> str:
+    def suffix(self, input_suffix: str) -> str:
         if self.format is Format.TEXT:
-            return ".jsonl" if is_jsonl else ".txt"
+            return input_suffix
         return ".pretty.txt" if self.format is Format.PRETTY else f".{self.format}"
 
     def begin(self, out: TextIO) -> None:
-        self._conllu_hashes.clear()
         if self.format is Format.CSV:
-            csv.write_header(out)
+            csv.write_header(out, self.columns)
 
     def write(self, document: Document, pieces: Iterable[Piece], out: TextIO) -> None:
+        source, columns = document.source, document.columns
         match self.format:
             case Format.PRETTY:
-                pretty.write_pretty(pieces, out, source=document.source)
+                pretty.write_pretty(
+                    pieces,
+                    out,
+                    source=source,
+                    columns=columns,
+                    show_speakers=document.messages is not None,
+                )
             case Format.CSV:
-                csv.write_rows(pieces, out, source=document.source)
+                cells = [columns.get(name, "") for name in self.columns]
+                csv.write_rows(pieces, out, source=source, extra=cells)
             case Format.CONLLU:
                 conllu.write_conllu(
-                    pieces, out, source=document.source, used=self._conllu_hashes
+                    pieces,
+                    out,
+                    source=source,
+                    used=self._conllu_hashes,
+                    columns=columns,
                 )
             case Format.JSONL:
-                _write_line(_record(document, join_json(pieces)), out)
+                results = results_json(document.content, pieces)
+                out.write(to_line(_record(document, results)))
             case Format.TEXT:
                 self._write_text(document, pieces, out)
+
+    def write_unresolved(self, document: Document, out: TextIO) -> None:
+        """A table or a JSON value is whole only with all that it had."""
+        if self.format is Format.TEXT:
+            out.write(document.raw)
 
     def write_page(
         self, documents: Iterable[tuple[Document, Iterable[Piece]]], out: TextIO
     ) -> None:
-        html.write_page(((d.source, pieces) for d, pieces in documents), out)
+        html.write_page(((d.source, p, d.columns) for d, p in documents), out)
 
     def _write_text(
         self, document: Document, pieces: Iterable[Piece], out: TextIO
@@ -73,10 +95,35 @@ class Writer:
             rewrite(doc, kinds=self.kinds, min_score=self.min_score).text
             for _, doc in pieces
         )
-        if document.fields is None:
+        if document.respell is None:
             out.writelines(texts)
+        elif document.messages is None:
+            out.write(document.respell("".join(texts)))
         else:
-            _write_line({**document.fields, self.text_field: "".join(texts)}, out)
+            messages = self._rewrite_turns(document.messages, document.text, pieces)
+            out.write(document.respell(messages))
+
+    def _rewrite_turns(
+        self, messages: list[Any], text: str, pieces: Iterable[Piece]
+    ) -> list[Any]:
+        """Each turn by itself, so that it can be read without the others."""
+        edits = [
+            (offset + edit.start, offset + edit.end, edit.replacement)
+            for offset, doc in pieces
+            for turn in doc.spans.get("turns", ())
+            for edit in rewrite(turn, kinds=self.kinds, min_score=self.min_score).edits
+        ][::-1]
+
+        def apply(done: int, stop: int) -> str:
+            parts = []
+            while edits and edits[-1][0] < stop:
+                start, end, replacement = edits.pop()
+                if done <= start and end <= stop:
+                    parts += [text[done:start], replacement]
+                    done = end
+            return "".join([*parts, text[done:stop]])
+
+        return replace_texts(messages, apply)
 
 
 def _record(document: Document, results: dict[str, Any]) -> dict[str, Any]:
@@ -93,11 +140,3 @@ def _record(document: Document, results: dict[str, Any]) -> dict[str, Any]:
                 spare = f"input_{spare}"
             fields[spare] = fields.pop(key)
     return {"source": document.source, **fields, **results}
-
-
-def _write_line(record: dict[str, Any], out: TextIO) -> None:
-    line = json.dumps(record, ensure_ascii=False)
-    # Some readers end a line at these, although JSON does not.
-    for char in "\x85\u2028\u2029":
-        line = line.replace(char, f"\\u{ord(char):04x}")
-    out.write(f"{line}\n")

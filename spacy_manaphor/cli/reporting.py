@@ -16,7 +16,8 @@ from rich.progress import (
 )
 
 from ..long import Piece
-from .inputs import Document, Input
+from .document import Document
+from .inputs import Input
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
@@ -27,8 +28,8 @@ class Reporter:
         self.problems = 0
         self.done_before = 0
         sizes = [source.size for source in inputs]
-        has_stream = any(source.path is None for source in inputs)
-        self._total = None if has_stream else sum(size or 0 for size in sizes)
+        is_unknown = any(s.path is None or s.unpacked != s.relative for s in inputs)
+        self._total = None if is_unknown else sum(size or 0 for size in sizes)
         self._bytes = 0
         self._bar = Progress(
             TextColumn("{task.fields[documents]:,} resolved"),

@@ -16,8 +16,9 @@ from ..output.rewrite import DEFAULT_MIN_SCORE, KINDS
 from ..pipeline.presets import DEFAULT_PRESET, PRESETS, preset_folder
 from .folder import OutputFolder
 from .formats import Format, Writer
-from .inputs import InputFormat, find_inputs
+from .inputs import find_inputs
 from .options import Encoding
+from .reading import DEFAULT_FIELD, InputFormat, Reader
 from .reporting import Reporter, say
 from .run import Conversion
 
@@ -29,7 +30,7 @@ def resolve(
         list[Path] | None,
         typer.Argument(
             metavar="PATH...",
-            help="Files and folders of plain text or JSONL; - is standard input.",
+            help="Files and folders of text, JSON(L) or CSV; - is standard input.",
             readable=False,
             show_default=False,
         ),
@@ -82,12 +83,15 @@ def resolve(
     input_format: Annotated[
         InputFormat,
         typer.Option(
-            help="auto goes by the file's suffix and first line.", case_sensitive=False
+            help="auto goes by the file's suffix and first lines.", case_sensitive=False
         ),
     ] = InputFormat.AUTO,
     text_field: Annotated[
-        str, typer.Option(help="For JSONL: the field that holds the text.")
-    ] = "text",
+        str | None,
+        typer.Option(
+            help=f"The field or column that holds the text.  [default: {DEFAULT_FIELD}]"
+        ),
+    ] = None,
     encoding: Encoding = None,
     workers: Annotated[
         int, typer.Option(min=1, help="Processes, each with a pipeline of its own.")
@@ -107,7 +111,8 @@ def resolve(
     if output is not None:
         _check_output(output, paths)
     settings = Settings(preset, base, encoder, threshold)
-    writer = Writer(output_format, text_field, _parse_kinds(kinds), min_score)
+    reader = Reader(input_format, text_field, encoding)
+    writer = Writer(output_format, reader.field, _parse_kinds(kinds), min_score)
     inputs = find_inputs(paths, output)
     if not inputs:
         say(f"There are no files in {', '.join(map(str, paths))}.")
@@ -116,9 +121,7 @@ def resolve(
     has_room = sys.stderr.isatty() and (output is not None or not sys.stdout.isatty())
     is_typed = sys.stdin and sys.stdin.isatty() and any(not i.path for i in inputs)
     reporter = Reporter(inputs, has_room and not (quiet or is_typed))
-    run = Conversion(
-        inputs, input_format, encoding, settings, workers, writer, reporter
-    )
+    run = Conversion(inputs, reader, settings, workers, writer, reporter)
     status = _carry_out(run, output)
     if output is not None and not (quiet or status):
         say(reporter.summary())
@@ -134,9 +137,7 @@ def _carry_out(run: Conversion, output: Path | None) -> int:
                 run.to_stream(sys.stdout)
                 sys.stdout.flush()
             else:
-                recipe = version("spacy-manaphor"), run.settings, run.writer
-                settings = repr((*recipe, run.input_format)) + (run.encoding or "")
-                with closing(OutputFolder(output, settings, run.inputs)) as folder:
+                with closing(OutputFolder(output, _recipe(run), run.inputs)) as folder:
                     run.to_folder(folder)
     except KeyboardInterrupt:
         return _INTERRUPTED
@@ -152,6 +153,12 @@ def _carry_out(run: Conversion, output: Path | None) -> int:
             _drop_unwritten()
         return _STOPPED
     return 0
+
+
+def _recipe(run: Conversion) -> str:
+    """Output folders store its digest. A new option adds to it only when it is used."""
+    options = version("spacy-manaphor"), run.settings, run.writer, run.reader.format
+    return repr(options) + (run.reader.encoding or "")
 
 
 def _check_output(output: Path, paths: list[Path]) -> None:

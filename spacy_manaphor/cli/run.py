@@ -3,83 +3,108 @@
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from itertools import chain, takewhile
-from typing import TextIO
+from dataclasses import dataclass, replace
+from itertools import chain, islice, takewhile
+from typing import TextIO, TypeVar
 
 from ..long import Piece
 from ..long.engine import DocumentError, Settings
+from .document import Document
 from .folder import Job, OutputFolder
 from .formats import Format, Writer
-from .inputs import Document, Input, InputFormat, read_documents
+from .inputs import Input
+from .reading import Reader
 from .reporting import Reporter
 from .workers import resolve_all
 
+T = TypeVar("T")
 _Resolved = tuple[Document, Iterable[Piece]]
 
 
 @dataclass
 class Conversion:
     inputs: Sequence[Input]
-    input_format: InputFormat
-    encoding: str | None
+    reader: Reader
     settings: Settings
     workers: int
     writer: Writer
     reporter: Reporter
 
     def to_stream(self, out: TextIO) -> None:
-        texts = ((d, d.text) for source in self.inputs for d in self._read(source))
+        inputs = [self.reader.read(source) for source in self.inputs]
+        writer = self.writer
+        if writer.format is Format.CSV:
+            writer = replace(writer, columns=self._gather_columns(inputs))
+        texts = (
+            ((n, d), d.content) for documents in inputs for n, d in enumerate(documents)
+        )
         with closing(resolve_all(texts, self.settings, self.workers)) as stream:
             # Write nothing until the pipeline has loaded.
-            first = next(stream, None)
-            resolved = chain([first] if first else [], stream)
-            if not self.writer.can_append:
-                self._write_page(resolved, out)
+            _, resolved = _peek(stream)
+            if not writer.can_append:
+                self._write_page(((d, pieces) for (_, d), pieces in resolved), out)
                 return
-            self.writer.begin(out)
-            is_line_open = False
-            for document, pieces in resolved:
-                if is_line_open and document.problem is None:
-                    out.write("\n")
-                    is_line_open = False
-                if self._write(document, pieces, out) is None:
-                    is_line_open = self._leaves_line_open(document)
+            writer.begin(out)
+            is_line_open, header = False, ""
+            for (n, document), pieces in resolved:
+                if n == 0 and (document.is_part or document.problem is None):
+                    if is_line_open:
+                        out.write("\n")
+                        is_line_open = False
+                    # Tables with the same header join into one.
+                    last, header = header, _header(document)
+                    if header and header == last:
+                        continue
+                problem = self._write(writer, document, pieces, out)
+                if problem is not None:
+                    writer.write_unresolved(document, out)
+                if writer.format is Format.TEXT and (document.raw or problem is None):
+                    ending = document.raw if document.is_part else document.text
+                    is_line_open = ending[-1:] not in ("", "\n", "\r")
                 out.flush()
             if is_line_open and out.isatty():
                 out.write("\n")
 
     def to_folder(self, folder: OutputFolder) -> None:
         texts = (
-            ((job, document), document.text if document else "")
-            for job, documents in self._plan(folder)
+            ((job, writer, document), document.content if document else "")
+            for job, writer, documents in self._plan(folder)
             # None marks the end of an input, so that its file need not wait for more.
             for document in chain(documents, [None])
         )
         with closing(resolve_all(texts, self.settings, self.workers)) as stream:
             for first in stream:
-                (job, _), _ = first
-                own = takewhile(lambda item: item[0][1], chain([first], stream))
-                resolved = ((d, pieces) for (_, d), pieces in own if d)
+                (job, writer, _), _ = first
+                own = takewhile(lambda item: item[0][2], chain([first], stream))
+                resolved = ((d, pieces) for (_, _, d), pieces in own if d)
                 with folder.open(job) as out:
-                    self._write_file(folder, job, resolved, out)
+                    self._write_file(folder, job, writer, resolved, out)
 
-    def _read(self, source: Input) -> Iterator[Document]:
-        return read_documents(
-            source, self.input_format, self.writer.text_field, self.encoding
-        )
+    def _gather_columns(self, inputs: list[Iterator[Document]]) -> list[str]:
+        """Those of all the tables. Files are opened again; a stream is held open."""
+        columns: dict[str, str] = {}
+        for n, source in enumerate(self.inputs):
+            if source.size is None:
+                first, inputs[n] = _peek(inputs[n])
+            else:
+                first = next(self.reader.read(source), None)
+            columns |= first.columns if first else {}
+        return list(columns)
 
-    def _plan(self, folder: OutputFolder) -> Iterator[tuple[Job, Iterator[Document]]]:
+    def _plan(
+        self, folder: OutputFolder
+    ) -> Iterator[tuple[Job, Writer, Iterator[Document]]]:
         for source in self.inputs:
-            documents = self._read(source)
-            first = next(documents, None)
-            if first and first.problem and not first.is_line:
+            first, documents = _peek(self.reader.read(source))
+            if first and first.problem and not first.is_part:
                 self.reporter.problem(first.problem)
                 self.reporter.pass_over(source.size or 0)
                 continue
-            suffix = self.writer.suffix(first is None or first.is_line)
+            own = first.suffix if first else ".jsonl"
+            writer = replace(self.writer, columns=list(first.columns if first else ()))
             try:
-                job = folder.plan(source, suffix, self.writer.can_append)
+                form = self._form(source, own)
+                job = folder.plan(source, form, writer.suffix(own), writer.can_append)
             except (OSError, ValueError) as error:
                 self.reporter.problem(str(error))
                 self.reporter.pass_over(source.size or 0)
@@ -91,24 +116,33 @@ class Conversion:
             if job.is_done:
                 self.reporter.pass_over(source.size or 0)
                 continue
-            documents = chain([first] if first else [], documents)
-            for _, document in zip(range(job.documents), documents, strict=False):
+            for document in islice(
+                (d for d in documents if not d.is_filler), job.documents
+            ):
                 self.reporter.pass_over(document.size)
-            yield job, documents
+            yield job, writer, documents
+
+    def _form(self, source: Input, suffix: str) -> str:
+        """Empty for plain text and JSONL of texts, as it is in older folders."""
+        if suffix == ".jsonl" and source.size is not None:
+            has_turns = any(d.messages is not None for d in self.reader.read(source))
+            return "conversations" if has_turns else ""
+        return "" if suffix == ".txt" else suffix
 
     def _write_file(
         self,
         folder: OutputFolder,
         job: Job,
+        writer: Writer,
         resolved: Iterable[_Resolved],
         out: io.TextIOWrapper,
     ) -> None:
         outcomes: Iterable[tuple[Document, str | None]]
-        if self.writer.can_append:
+        if writer.can_append:
             if not job.size:
-                self.writer.begin(out)
+                writer.begin(out)
                 folder.keep(job, out)
-            outcomes = ((d, self._write(d, pieces, out)) for d, pieces in resolved)
+            outcomes = ((d, self._write(writer, d, p, out)) for d, p in resolved)
         else:
             outcomes = self._write_page(resolved, out)
             folder.keep(job, out)
@@ -116,8 +150,11 @@ class Conversion:
         for document, problem in outcomes:
             if problem is not None:
                 folder.undo(job, out)
-                is_whole = is_whole and document.is_line
-            if is_whole:
+                writer.write_unresolved(document, out)
+                is_whole = is_whole and document.is_part
+            if document.is_filler:
+                folder.keep(job, out)
+            elif is_whole:
                 folder.advance(job, out, problem)
         if not is_whole:
             folder.abandon(job, out)
@@ -128,13 +165,15 @@ class Conversion:
             self.reporter.problem(f"Can't write {job.target}: {error.strerror}.")
 
     def _write(
-        self, document: Document, pieces: Iterable[Piece], out: TextIO
+        self, writer: Writer, document: Document, pieces: Iterable[Piece], out: TextIO
     ) -> str | None:
         """Write the document, or report and return what is wrong with it."""
         problem = document.problem
-        if problem is None:
+        if document.is_filler:
+            writer.write_unresolved(document, out)
+        elif problem is None:
             try:
-                self.writer.write(document, self.reporter.follow(document, pieces), out)
+                writer.write(document, self.reporter.follow(document, pieces), out)
             except OSError:
                 raise
             except Exception as error:
@@ -151,7 +190,7 @@ class Conversion:
 
         def note(document: Document, problem: str | None) -> None:
             outcomes.append(
-                (Document(document.source, is_line=document.is_line), problem)
+                (Document(document.source, is_part=document.is_part), problem)
             )
             if problem is not None:
                 self.reporter.problem(problem)
@@ -166,17 +205,24 @@ class Conversion:
 
         def sections() -> Iterator[_Resolved]:
             for document, pieces in resolved:
-                if document.problem is None:
-                    yield document, guarded(document, pieces)
-                else:
+                if document.problem is not None:
                     note(document, document.problem)
+                elif not document.is_filler:
+                    yield document, guarded(document, pieces)
 
         self.writer.write_page(sections(), out)
         return outcomes
 
-    def _leaves_line_open(self, document: Document) -> bool:
-        is_plain = self.writer.format is Format.TEXT and not document.is_line
-        return is_plain and document.text[-1:] not in ("", "\n", "\r")
+
+def _peek(items: Iterator[T]) -> tuple[T | None, Iterator[T]]:
+    """The first item, and all of them."""
+    first = next(items, None)
+    return first, chain([] if first is None else [first], items)
+
+
+def _header(first: Document) -> str:
+    is_table = first.is_filler and first.suffix != ".json"
+    return first.raw.strip() if is_table else ""
 
 
 def _failure(document: Document, error: Exception) -> str:

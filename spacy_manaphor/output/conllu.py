@@ -1,7 +1,7 @@
 """Results as CoNLL-U, with CorefUD's `Entity`, `SplitAnte` and `Bridge`."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import PurePath
 from typing import TextIO
 
@@ -19,17 +19,25 @@ from .upos import upos
 
 
 def write_conllu(
-    pieces: Pieces, out: TextIO, *, source: str, used: set[str] | None = None
+    pieces: Pieces,
+    out: TextIO,
+    *,
+    source: str,
+    used: set[str] | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> None:
     """Write one document. A text without words gives nothing, as CoNLL-U demands.
 
     used: The hashes of the documents that are in `out` already. This one's is added.
+    columns: The other cells of the text's row, which become `meta::` comments.
     """
     # The CorefUD scorer compares the IDs of two files, wherever their text came from.
     name = printable(PurePath(source).name).strip() or "text"
     writer = None
     for offset, doc in pieces:
-        writer = writer or _Writer(out, name, _hash(name, doc.text, used))
+        writer = writer or _Writer(
+            out, name, _hash(name, doc.text, used), columns or {}
+        )
         links = writer.backlog.add(offset, doc)
         writer.add(links)
         writer.write(writer.backlog.release())
@@ -48,11 +56,14 @@ def _hash(name: str, opening: str, used: set[str] | None) -> str:
 
 
 class _Writer:
-    def __init__(self, out: TextIO, name: str, suffix: str) -> None:
+    def __init__(
+        self, out: TextIO, name: str, suffix: str, columns: Mapping[str, str]
+    ) -> None:
         self.backlog = Backlog()
         self._out = out
         self._name = name
         self._suffix = suffix
+        self._columns = columns
         self._entities = Entities(self.backlog, self._suffix)
         self._steps: dict[Place, list[int]] = {}
         self._written = 0
@@ -90,6 +101,11 @@ class _Writer:
             comments["newdoc id"] = f"{self._name}-{self._suffix}"
             comments["global.Entity"] = "eid-etype-head-other"
             comments["manaphor_version"] = str(FORMAT_VERSION)
+            for name, cell in self._columns.items():
+                key = "meta::" + printable(name).replace("=", "_")
+                while key in comments:
+                    key += "_"
+                comments[key] = printable(cell).strip() or None
         if sentence.opens_paragraph and self._follows_space:
             comments["newpar"] = None
         comments["sent_id"] = f"{self._suffix}-{self._written}"

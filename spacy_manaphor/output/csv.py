@@ -1,8 +1,9 @@
 """Results as a table, with a row for each anaphor and member."""
 
 import csv
+import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TextIO
 
 from .links import Link, Pieces, Target, join_texts, read_links
@@ -28,19 +29,36 @@ HEADER = (
     "fill",
 )
 
+_NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?%?")
+
 _Cell = str | float | None
 
 
-def write_header(out: TextIO) -> None:
-    csv.writer(out, lineterminator="\n").writerow(HEADER)
+def write_header(out: TextIO, extra: Sequence[str] = ()) -> None:
+    """`extra` names the input's own columns, which give way to ours in a clash."""
+    names = list(HEADER)
+    for own in extra:
+        name = _inert_lines(own)
+        while name in names or (name != own and name in extra):
+            name = f"input_{name}"
+        names.append(name)
+    csv.writer(out, lineterminator="\n").writerow(names)
 
 
-def write_rows(pieces: Pieces, out: TextIO, *, source: str) -> None:
-    writer = csv.DictWriter(out, HEADER, lineterminator="\n")
+def write_rows(
+    pieces: Pieces, out: TextIO, *, source: str, extra: Sequence[str] = ()
+) -> None:
+    writer = csv.writer(out, lineterminator="\n")
+    cells = [_inert_lines(cell) for cell in extra]
     for offset, doc in pieces:
         for link in read_links(doc, offset):
             for row in _rows(link, source):
-                writer.writerow({column: _inert(cell) for column, cell in row.items()})
+                writer.writerow([*(_inert(row[column]) for column in HEADER), *cells])
+
+
+def is_formula(text: str) -> bool:
+    """Whether a spreadsheet would take a cell with this text for one."""
+    return unicodedata.normalize("NFKC", text.lstrip()[:1]) in ("=", "+", "-", "@")
 
 
 def _rows(link: Link, source: str) -> Iterator[dict[str, _Cell]]:
@@ -72,5 +90,10 @@ def _inert(cell: _Cell) -> _Cell:
     if not isinstance(cell, str):
         return cell
     text = printable(cell).strip()
-    first = unicodedata.normalize("NFKC", text[:1])
-    return f"'{text}" if first in ("=", "+", "-", "@") else text
+    return f"'{text}" if is_formula(text) else text
+
+
+def _inert_lines(cell: str) -> str:
+    """The same for a cell of the input, which keeps its lines and its numbers."""
+    text = "\n".join(map(printable, cell.splitlines())).strip()
+    return f"'{text}" if is_formula(text) and not _NUMBER.fullmatch(text) else text

@@ -18,7 +18,8 @@ from .links import Link, Pieces, Place
 from .printable import printable
 from .sentences import Mark, Segment, Sentence, read_sentences
 
-_Section = tuple[str | None, Iterable[Sentence]]
+_Columns = Mapping[str, str]
+_Section = tuple[str | None, Iterable[Sentence], _Columns]
 
 _TITLE = "Anaphors"
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]")
@@ -55,17 +56,17 @@ def render(doc_or_span: Doc | Span) -> Html:
     if isinstance(doc_or_span, Span):
         sentences = _clip(sentences, doc_or_span.start_char, doc_or_span.end_char)
     has_run = any(attribute in storage.read(doc) for attribute in ATTRIBUTES)
-    return Html("".join(_generate([(None, sentences)], _TITLE, has_run)))
+    return Html("".join(_generate([(None, sentences, {})], _TITLE, has_run)))
 
 
 def render_page(pieces: Pieces, title: str) -> Html:
     """The page for the pieces of one text."""
-    return Html("".join(_generate([(title, read_sentences(pieces))], title)))
+    return Html("".join(_generate([(title, read_sentences(pieces), {})], title)))
 
 
-def write_page(documents: Iterable[tuple[str, Pieces]], out: TextIO) -> None:
-    """Write one page, with a section for each source."""
-    sections = ((source, read_sentences(pieces)) for source, pieces in documents)
+def write_page(documents: Iterable[tuple[str, Pieces, _Columns]], out: TextIO) -> None:
+    """Write one page, with a section for each source and its row's other cells."""
+    sections = ((name, read_sentences(pieces), row) for name, pieces, row in documents)
     for chunk in _generate(sections, _TITLE):
         out.write(chunk)
 
@@ -88,7 +89,7 @@ def _generate(
     return _template().generate(
         title=title,
         has_run=has_run,
-        sections=((name, _paragraphs(sentences)) for name, sentences in sections),
+        sections=((name, _paragraphs(text), row) for name, text, row in sections),
     )
 
 

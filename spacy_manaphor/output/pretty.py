@@ -3,7 +3,7 @@
 import io
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import TextIO
 
@@ -50,9 +50,18 @@ class _Printer:
         self.out.write(captured.get())
 
 
-def write_pretty(pieces: Pieces, out: TextIO, *, source: str) -> None:
+def write_pretty(
+    pieces: Pieces,
+    out: TextIO,
+    *,
+    source: str,
+    columns: Mapping[str, str] | None = None,
+    show_speakers: bool = False,
+) -> None:
     printer = _Printer(out)
     printer.print(Text(f"== {printable(source)} ==", "bold"))
+    for name, value in (columns or {}).items():
+        printer.print(Text(printable(f"{name}: {value}"), "dim"))
     count, pending = 0, Text()
     for n, sentence in enumerate(read_sentences(pieces)):
         if n and sentence.opens_paragraph:
@@ -60,6 +69,9 @@ def write_pretty(pieces: Pieces, out: TextIO, *, source: str) -> None:
                 printer.print(pending)
             out.write("\n")
             pending = Text()
+        speaker = sentence.words.speaker[sentence.indices.start]
+        if show_speakers and speaker and sentence.opens_paragraph:
+            pending.append(f"{printable(speaker)}: ", "bold")
         pending.append(_marked(sentence))
         if sentence.links:
             printer.print(pending)

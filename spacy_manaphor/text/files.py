@@ -50,7 +50,8 @@ def decode_lines(
     lines = io.TextIOWrapper(stream, "latin-1" if by_line else known, newline="")
     try:
         for number, line in enumerate(lines, 1):
-            if (text := _decode(line.encode("latin-1")) if by_line else line) is None:
+            is_raw = by_line and not line.isascii()
+            if (text := _decode(line.encode("latin-1")) if is_raw else line) is None:
                 raise _unreadable(f"{name}, from line {number},", None)
             # Files that were joined end to end have a mark at each seam.
             yield text.removeprefix("\ufeff")

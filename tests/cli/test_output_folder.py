@@ -112,3 +112,12 @@ def test_a_folder_in_use_is_refused(resolve, save):
         other.execute("BEGIN EXCLUSIVE")
         result = resolve("a.txt", "-o", "out")
     assert (result.exit_code, "Another run" in result.stderr) == (2, True)
+
+
+def test_a_newer_folder_is_refused(resolve, save):
+    save("a.txt", TEXT)
+    resolve("a.txt", "-o", "out")
+    with closing(sqlite3.connect("out/.manaphor/progress.sqlite")) as state:
+        state.execute("PRAGMA user_version = 99")
+    result = resolve("a.txt", "-o", "out")
+    assert (result.exit_code, "Upgrade" in result.stderr) == (2, True)

@@ -102,7 +102,7 @@ def test_bad_files_and_lines_are_named_and_the_rest_go_on(resolve, save, failing
     good = json.dumps({"text": TEXT})
     lines = [good, "{oops", " ", "[1]", '{"body": ""}', '{"text": null}']
     save("a.jsonl", "\n".join([*lines, '{"text": "poison"}', good]))
-    save("b.json", '[\n  {"text": "Hello."}\n]')
+    save("b.json", '[\n  {"text": "Hello."},\n]')
     save("c.txt", bytes(50))
     save("d.txt", TEXT)
     result = resolve("a.jsonl", "b.json", "c.txt", "gone", "d.txt", "-f", "jsonl")
@@ -114,7 +114,7 @@ def test_bad_files_and_lines_are_named_and_the_rest_go_on(resolve, save, failing
         "a.jsonl:5 has no field 'text', only ['body']",
         "a.jsonl:6 has null",
         "a.jsonl:7 could not be resolved: RuntimeError: out of order",
-        "b.json holds one JSON value",
+        "b.json is not valid JSON (",
         "c.txt is a binary file",
         "Can't read gone",
     ]
@@ -171,3 +171,15 @@ def test_bad_settings_stop_the_run_before_any_output(options, message):
     result = CliRunner().invoke(app, ["resolve", "-f", "html", *options], TEXT)
     assert (result.exit_code, result.stdout) == (2, "")
     assert message in result.stderr
+
+
+@pytest.mark.parametrize("error", [OSError, ValueError, KeyError])
+def test_a_pipeline_that_cannot_load_stops_the_run(resolve, monkeypatch, error):
+    def load(*args, **settings):
+        raise error("cut short")
+
+    monkeypatch.setattr("spacy_manaphor.long.engine.load", load)
+    for options in ([], ["-o", "out"]):
+        result = resolve("-f", "csv", *options, stdin="id,text\n1,Hello.")
+        assert (result.exit_code, result.stdout) == (2, "")
+        assert "cut short" in result.stderr

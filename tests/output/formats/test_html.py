@@ -97,7 +97,7 @@ def test_markup_stays_text(page, base):
 
 def test_each_source_keeps_its_text_and_its_own_links(page, random_docs, story):
     docs, out = [story, *random_docs, story], io.StringIO()
-    write_page(((f"{n}.txt", [(0, doc)]) for n, doc in enumerate(docs)), out)
+    write_page(((f"{n}.txt", [(0, doc)], {}) for n, doc in enumerate(docs)), out)
     page.set_content(out.getvalue())
     assert texts(page, "h2") == [f"{n}.txt" for n in range(len(docs))]
     assert texts(page, ".manaphor-text") == [
