@@ -20,9 +20,10 @@ COUNT = 1200
 
 @pytest.fixture
 def chats(save):
-    texts = (f"Ann met Zoë in room {n} and they left." for n in range(COUNT))
+    texts = (f"Ann met Zoë in room {n} and they left." for n in range(COUNT - 1))
     lines = (json.dumps({"id": n, "text": text}) for n, text in enumerate(texts))
-    return save("chats.jsonl", "\n".join(lines))
+    chat = json.dumps({"messages": [{"role": "Ann", "content": "I met Zoë. We left."}]})
+    return save("chats.jsonl", "\n".join([*lines, chat]))
 
 
 def wait_for_output(process, folder):
