@@ -24,8 +24,10 @@ def update_span_group(doc: Doc, results: Results) -> None:
         doc.spans.pop(SPANS_KEY, None)
         return
     ones, plurals = (results.get(attribute, ()) for attribute in ANAPHORS)
-    places = [(*one["word"], kind_of(one)) for one in ones]
-    places += [(*(p.get("span") or p["word"]), kind_of(p)) for p in plurals]
+    # The words that a reader takes for the anaphor: "one", but "the two".
+    shown = [(one["word"], one) for one in ones]
+    shown += [(plural.get("span") or plural["word"], plural) for plural in plurals]
+    places = [(start, end, kind_of(anaphor)) for (start, end), anaphor in shown]
     doc.spans[SPANS_KEY] = _CharacterGroup(doc, sorted(places))
 
 
