@@ -10,7 +10,7 @@ from .offsets import all_offsets
 from .schema import ATTRIBUTES, Results, spelling
 
 TEXT_HASH = "text_hash"
-_PLURAL_WORDS = forms.PLURALS | forms.PAIR_WORDS | {"both"}
+_PLURAL_WORDS = forms.PLURALS.union(forms.COUNTS)
 
 
 def hash_text(text: str) -> str:
