@@ -34,7 +34,7 @@ class System(Protocol):
     """
 
     def predict(self, docs: Sequence[Doc]) -> list[list[Record]]:
-        """For each Doc its records, in text order and as `to_json` gives them."""
+        """For each Doc its records, as `to_json` gives them."""
 
 
 Part = AnaphorModel | System
@@ -75,6 +75,7 @@ class AnaphorPipe(TrainablePipe):
         # The config of the parts that came from a preset, which is saved with them.
         self._preset_config = Config()
         self._trainer = Trainer()
+        self._named_preset = preset
         self._preset = DEFAULT_PRESET if preset is None else preset
         if "model" in self._given:
             self._set_parts(self._given)
@@ -94,7 +95,7 @@ class AnaphorPipe(TrainablePipe):
             with cache_of(self.vocab).lock:
                 if self._parts is None:
                     folder = preset_folder(self._preset) / self.factory
-                    self._load(SavedFiles(self.name, folder))
+                    self._load(SavedFiles(self.name, folder), {"cfg"})
         assert self._parts is not None
         return self._parts
 
@@ -173,7 +174,8 @@ class AnaphorPipe(TrainablePipe):
     ) -> list[list[Record]]:
         model = self.parts[part]
         if not isinstance(model, AnaphorModel):
-            return model.predict(docs)
+            found = model.predict(docs)
+            return [sorted(some, key=lambda r: r["word"][0]) for some in found]
         if not model.has_weights:
             raise ValueError(Errors.UNTRAINED.format(name=self.name))
         return model.annotate(docs, given)
@@ -236,19 +238,15 @@ class AnaphorPipe(TrainablePipe):
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
         excluded = set(exclude)
         # That is how `spacy.load` calls a new pipe.
-        if self._parts is None and "vocab" in excluded:
+        if self._parts is None and self._named_preset and "vocab" in excluded:
             self._refuse_other_preset(Path(path))
         self._load(SavedFiles(self.name, Path(path)), excluded)
         return self
 
     def _files(self, exclude: Set[str]) -> dict[str, bytes]:
         networks = {k: v for k, v in self.networks.items() if k not in exclude}
-        state = {}
-        if self.threshold != (self._configured_threshold or 0) and "cfg" not in exclude:
-            state["threshold"] = {
-                "configured": self._configured_threshold,
-                "set": self.threshold,
-            }
+        threshold = {"value": self.threshold, "configured": self._configured_threshold}
+        state = {} if "cfg" in exclude else {"threshold": threshold}
         return write_files(state, self._preset_config, networks)
 
     def _load(self, saved: SavedFiles, exclude: Set[str] = frozenset()) -> None:
@@ -262,10 +260,10 @@ class AnaphorPipe(TrainablePipe):
         config.update({key: self._preset_config[key] for key in kept})
         self._preset_config = config
         self._set_parts({**built, **kept, **self._given})
-        # An override in `spacy.load` has changed the config since, and wins.
         threshold = None if "cfg" in exclude else saved.state.get("threshold")
-        if threshold and threshold["configured"] == self._configured_threshold:
-            self.threshold = threshold["set"]
+        # A setting that differs from the saved pipe's is an override, and wins.
+        if threshold and self._configured_threshold in (None, threshold["configured"]):
+            self.threshold = threshold["value"]
 
     def _set_parts(self, parts: dict[str, Part]) -> None:
         encoders = _transformers(parts)

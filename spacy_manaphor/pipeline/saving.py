@@ -1,10 +1,11 @@
 """The files of a saved component. A preset's folder has the same ones.
 
-format.json    the format's version, and a threshold that was set on the pipe
+format.json    the format's version, the threshold, and preset.cfg as it was written
 preset.cfg     the config of the parts that came from a preset, with every setting
 PART.bin       the weights of each part that has a network
 """
 
+import json
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -25,8 +26,10 @@ _FORMAT, _CONFIG = "format.json", "preset.cfg"
 def write_files(
     state: Mapping[str, Any], config: Config, models: Mapping[str, AnaphorModel]
 ) -> dict[str, bytes]:
+    header = {"version": FORMAT_VERSION, **state, "config": config.to_str()}
     return {
-        _FORMAT: srsly.json_dumps({"version": FORMAT_VERSION, **state}).encode(),
+        # srsly's JSON would turn a threshold of 0.7 into 0.7000000000000001.
+        _FORMAT: json.dumps(header).encode(),
         _CONFIG: config.to_bytes(),
         **{f"{key}.bin": model.network.to_bytes() for key, model in models.items()},
     }
@@ -41,9 +44,9 @@ class SavedFiles:
         if isinstance(source, bytes):
             with self._blaming("its data"):
                 self._packed = dict(srsly.msgpack_loads(source))
-        self.state = self._read(_FORMAT, lambda data: dict(srsly.json_loads(data)))
+        self.state = self._read(_FORMAT, lambda data: dict(json.loads(data)))
         check_version(f"The saved {name}", self.state.get("version"), FORMAT_VERSION)
-        self.config = self._read(_CONFIG, Config().from_bytes)
+        self.config = self._read(_CONFIG, self._parse_config)
 
     def build(self, keys: set[str]) -> tuple[Config, dict[str, Any]]:
         """The config of these parts with its defaults filled in, and the parts."""
@@ -53,6 +56,13 @@ class SavedFiles:
 
     def load_weights(self, key: str, model: AnaphorModel) -> None:
         self._read(f"{key}.bin", model.network.from_bytes)
+
+    def _parse_config(self, data: bytes) -> Config:
+        """The file may be edited. Cut short it would often parse, and mean less."""
+        written = self.state.get("config", "").encode()
+        if data != written and written.startswith(data):
+            raise EOFError
+        return Config().from_bytes(data)
 
     def _read(self, file: str, parse: Callable[[bytes], T]) -> T:
         path = self._path(file)

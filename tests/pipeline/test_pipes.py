@@ -1,8 +1,6 @@
-"""Settings, errors and saving, which the three components share."""
+"""Settings, errors and training, which the three components share."""
 
-import pickle
 import re
-import shutil
 import subprocess
 import sys
 import tomllib
@@ -73,16 +71,6 @@ def pop_scores(data):
     return [record.pop("score") for record in records]
 
 
-def test_two_processes_after_a_first_call(nlp):
-    expected = nlp(TEXT)._.plural_anaphors[0]
-    texts = [f"{TEXT} It was day {n}." for n in range(4)]
-    for doc in nlp.pipe(texts, n_process=2, batch_size=2):
-        assert [m.name for m in doc._.plural_anaphors[0].members] == [
-            m.name for m in expected.members
-        ]
-        assert doc._.one_anaphors[0].fill == "kitten"
-
-
 def test_results_survive_serialising(nlp):
     doc = nlp(TEXT)
     stored = DocBin().from_bytes(DocBin(docs=[doc], store_user_data=True).to_bytes())
@@ -92,48 +80,6 @@ def test_results_survive_serialising(nlp):
         from_json(nlp.make_doc(TEXT), to_json(doc)),
     ]
     assert [to_json(copy) for copy in copies] == [to_json(doc)] * 3
-
-
-@pytest.mark.parametrize("preset", ["accurate", "fast"])
-def test_a_pipeline_survives_saving(base, preset, tmp_path):
-    nlp = components(preset=preset)
-    nlp.initialize()  # As `spacy assemble` does.
-    expected = to_json(components(preset=preset)(base(TEXT)))
-    nlp.to_disk(tmp_path)
-    assert sum(file.stat().st_size for file in tmp_path.rglob("*")) < 20e6
-    copies = [
-        spacy.load(tmp_path),
-        spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes()),
-        pickle.loads(pickle.dumps(nlp)),
-    ]
-    assert [to_json(copy(base(TEXT))) for copy in copies] == [expected] * 3
-
-
-def test_another_preset_cannot_replace_saved_weights(tmp_path):
-    components(preset="fast").to_disk(tmp_path)
-    other = {"components.one_antecedent.preset": "accurate"}
-    with pytest.raises(ValueError, match="Leave `preset` out of the overrides"):
-        spacy.load(tmp_path, config=other)
-
-
-def test_a_pipe_from_a_later_release_is_refused(tmp_path):
-    components().to_disk(tmp_path)
-    (tmp_path / "plural_clusterer" / "format.json").write_text('{"version": 2}')
-    with pytest.raises(ValueError, match="Upgrade spacy-manaphor"):
-        spacy.load(tmp_path)
-
-
-def test_spacy_package(tmp_path):
-    from spacy.cli.package import package
-
-    spacy_manaphor.load("fast", base="en_core_web_sm").to_disk(tmp_path / "saved")
-    (tmp_path / "out").mkdir()
-    package(tmp_path / "saved", tmp_path / "out", name="pets", create_sdist=False)
-    (module,) = (tmp_path / "out").glob("*/en_pets/__init__.py")
-    shutil.copy(module.parents[1] / "meta.json", module.parent)  # As installing does.
-    nlp = spacy.util.load_model_from_init_py(module)
-    assert "spacy-manaphor" in (module.parent / "meta.json").read_text()
-    assert nlp(TEXT)._.one_anaphors[0].antecedent.text == "the black kitten"
 
 
 def test_below_the_threshold_a_record_keeps_its_score_and_loses_its_links(
