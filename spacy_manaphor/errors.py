@@ -86,12 +86,25 @@ class Errors:
         "The finder or suggester {name} gave {i!r:.40}, which is not in {stretch}. It "
         "takes (words, stretch), and must return indices of words in that stretch."
     )
+    NO_WORDS = (
+        "The finder or suggester {name} returned {found!r:.40}. It must return a list "
+        "of indices of words, which may be empty."
+    )
+    TOO_SMALL = "{setting} must be at least {least}, but is {value!r}."
     BAD_LABELS = "{setting} must be {known} in some order, but is {labels!r}."
     NO_GOLD = (
         "The training data has no gold for {name} (network {network!r}). Check it with "
         "`manaphor validate`, and convert it with `manaphor convert`, since a plain "
         "DocBin drops the labels."
     )
+
+
+def check_at_least(least: int, **settings: float) -> None:
+    for setting, value in settings.items():
+        if not value >= least:
+            raise ValueError(
+                Errors.TOO_SMALL.format(setting=setting, least=least, value=value)
+            )
 
 
 def check_version(what: str, found: object, known: int) -> None:

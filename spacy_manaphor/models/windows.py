@@ -7,7 +7,7 @@ from numbers import Integral
 
 from spacy.util import registry
 
-from ..errors import Errors
+from ..errors import Errors, check_at_least
 from ..text.anaphors import find_ones, find_plurals
 from ..text.candidates import Suggester, is_nominal
 from ..text.words import Words
@@ -28,6 +28,8 @@ class Window:
     plurals: list[int] = field(default_factory=list)
     #: A model's own finder and suggester, whose words must be encoded too.
     suggesters: Sequence[Suggester] = ()
+    #: Other words that a model needs. `select` adds them, before anything is encoded.
+    extra: set[int] = field(default_factory=set)
 
     @cached_property
     def points(self) -> list[int]:
@@ -35,6 +37,7 @@ class Window:
         words, stretch = self.words, self.stretch
         points = {i for i in stretch if is_nominal(words, i)}
         points.update(self.ones, self.plurals, find_plurals(words, stretch))
+        points.update(i for i in self.extra if i in stretch)
         for suggester in self.suggesters:
             points.update(suggest(suggester, words, stretch))
         if self.ones:
@@ -48,12 +51,18 @@ class Window:
 
 def suggest(suggester: Suggester, words: Words, stretch: range) -> list[int]:
     """What a finder or a suggester gives, checked and in order."""
-    found = list(suggester(words, stretch))
+    name = getattr(suggester, "__name__", type(suggester).__name__)
+    found = suggester(words, stretch)
+    if not isinstance(found, Iterable):
+        raise ValueError(Errors.NO_WORDS.format(name=name, found=found))
+    indices = set()
     for i in found:
-        if not ((type(i) is int or isinstance(i, Integral)) and int(i) in stretch):
-            name = getattr(suggester, "__name__", type(suggester).__name__)
+        # A list of flags would pass for the words 0 and 1.
+        is_index = type(i) is int or (isinstance(i, Integral) and type(i) is not bool)
+        if not (is_index and int(i) in stretch):
             raise ValueError(Errors.BAD_WORD.format(name=name, i=i, stretch=stretch))
-    return sorted(set(map(int, found)))
+        indices.add(int(i))
+    return sorted(indices)
 
 
 @dataclass(frozen=True)
@@ -77,10 +86,9 @@ class Windowing:
         """
         everything = range(len(words))
         ones = set(find_ones(words, everything))
-        if plurals is None:
-            plurals = find_plurals(words, everything)
+        plurals = set(find_plurals(words, everything) if plurals is None else plurals)
         windows: list[Window] = []
-        for i in sorted(ones.union(plurals)):
+        for i in sorted(ones | plurals):
             look_back = self.one_look_back if i in ones else self.plural_look_back
             wanted, merged = self.context(words, i, look_back), None
             if windows and wanted.start < (last := windows[-1].stretch).stop:
@@ -91,7 +99,10 @@ class Windowing:
                 windows[-1].stretch = merged
             else:
                 windows.append(Window(words, wanted, suggesters=suggesters))
-            (windows[-1].ones if i in ones else windows[-1].plurals).append(i)
+            if i in ones:
+                windows[-1].ones.append(i)
+            if i in plurals:
+                windows[-1].plurals.append(i)
         return windows
 
     def context(self, words: Words, i: int, look_back: int) -> range:
@@ -120,6 +131,13 @@ def make_windowing(
     min_ahead, max_ahead: The window ends with a sentence between these, if one does.
     sentence_slack: How much further it may reach back to start with a sentence.
     """
+    check_at_least(1, max_ahead=max_ahead)
+    check_at_least(
+        0,
+        one_look_back=one_look_back,
+        plural_look_back=plural_look_back,
+        min_ahead=min_ahead,
+    )
     return Windowing(
         one_look_back, plural_look_back, max_words, min_ahead, max_ahead, sentence_slack
     )

@@ -49,13 +49,14 @@ class _Layer:
         self.project = linear(attention.query, attention.key, attention.value)
         self.merge = linear(layer.attention.output.dense, damp=False)
         self.expand = linear(layer.intermediate.dense)
+        self.activate = layer.intermediate.intermediate_act_fn
         self.shrink = linear(layer.output.dense, damp=False)
         self.norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
         self.whitening = 1 / inputs[attention.query].square().mean(0).sqrt()
 
     def finish(self, states: Tensor, attended: Tensor) -> Tensor:
         states = self.norms[0](self.merge(attended).add_(states))
-        hidden = functional.gelu(self.expand(states))
+        hidden = self.activate(self.expand(states))
         return self.norms[1](self.shrink(hidden).add_(states))
 
 
@@ -65,13 +66,17 @@ class Bert:
     @torch.no_grad()
     def __init__(self, model: Any, tokenizer: Any, head: MaskedLMHead) -> None:
         model.eval()
-        max_pieces = min(512, model.config.max_position_embeddings) - 2
-        self.splitter = Splitter(tokenizer, max_pieces, model.device)
+        # RoBERTa numbers its positions on from the id of its padding.
+        first = getattr(model.embeddings, "padding_idx", -1) + 1
+        limit = min(512, model.config.max_position_embeddings - first)
+        sample = tokenizer(
+            _CALIBRATION, truncation=True, max_length=limit, return_tensors="pt"
+        )
+        self.splitter = Splitter(tokenizer, limit - 2, model.device)
         self.head = head
         self.heads = model.config.num_attention_heads
         self.embeddings = model.embeddings
-        sample = tokenizer(_CALIBRATION, return_tensors="pt").to(model.device)
-        inputs = _linear_inputs(model, sample)
+        inputs = _linear_inputs(model, sample.to(model.device))
         int8 = model.device.type == "cpu" and has_fast_int8()
         self.layers = [_Layer(layer, inputs, int8) for layer in model.encoder.layer]
 
@@ -85,7 +90,8 @@ class Bert:
         """An encoding of the given words of each text.
 
         Links hold, for each layer up to `depth`, every head's log attention and the
-        cosine of the two words. States are the input to the last of those layers.
+        cosine of the two words. States are the input to the last of those layers,
+        whose attention is shared out among the given words and the edges alone.
         """
         mind_fork()
         batch = [self.splitter.split(*pair) for pair in zip(texts, points, strict=True)]

@@ -103,7 +103,7 @@ def _load(checkpoint: Checkpoint, folder: Path) -> "Bert":
         raise ValueError(Errors.UNFIT_ENCODER.format(folder=folder, why=why))
     _check_weights(model, folder, checkpoint.name)
     _check_fingerprint(fingerprint(model, loaded.tokenizer), checkpoint, folder)
-    head = MaskedLMHead(folder, model.embeddings.word_embeddings.weight.detach())
+    head = MaskedLMHead(folder, model)
     return Bert(model, loaded.tokenizer, head)
 
 

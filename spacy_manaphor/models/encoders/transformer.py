@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.util import registry
 
-from ...errors import check_version
+from ...errors import check_at_least, check_version
 from ...text.cache import Cache
 from ..windows import Window, Windowing
 from .base import NOT_TRIED, Encoder, Encoding
@@ -153,8 +153,8 @@ def build_transformer_encoder(
     version: Of the features that are computed from the model's states and attention.
     windows: What is read. By default spacy_manaphor.Windows.v1 with its defaults.
     """
-    if layers < 2:
-        raise ValueError(f"The encoder needs layers >= 2, but has layers={layers}.")
+    check_at_least(2, layers=layers)
+    check_at_least(0, cloze_look_back=cloze_look_back)
     check_version("The model's transformer encoder", version, _VERSION)
     checkpoint = Checkpoint(name, revision, fingerprint)
     return TransformerEncoder(checkpoint, layers, cloze_look_back, windows)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from spacy.util import registry
 from thinc.api import Model, use_ops
 
+from ...errors import check_at_least
 from ...results.schema import Record, Results, as_score
 from ...results.words import by_word
 from ...text.candidates import Suggester
@@ -208,6 +209,9 @@ def build_antecedent_ranker(
     max_clozes: How many anaphors of one window get an encoder pass of their own.
     n_candidates: How many of the best a record lists.
     """
+    check_at_least(
+        1, max_nouns=max_nouns, max_clozes=max_clozes, n_candidates=n_candidates
+    )
     with use_ops("numpy"):
         network = PairScorer("antecedent_ranker", 1, width, rows)
     return AntecedentRanker(

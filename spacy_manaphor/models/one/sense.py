@@ -70,6 +70,7 @@ class SenseModel(AnaphorModel):
             heads = words.within(record.get("antecedent_head") or (0, 0))
             if heads:
                 antecedent = noun_phrase(words, heads[-1], without=one)
+                window.extra.add(antecedent.head)
                 links.append(Link(one_phrase(words, one), antecedent))
         return links
 

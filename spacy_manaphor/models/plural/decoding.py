@@ -93,7 +93,8 @@ class Decoder:
         beliefs = self._settle_speakers(word, beliefs)
         beliefs = _at_most(beliefs, stated_count(self.words, word))
         answer = _choose(beliefs, self.settings)
-        first = word - (self.words.lower[word] in forms.PAIR_WORDS)
+        has_article = self.words.lower_at(word - 1) == "the"
+        first = word - (has_article and self.words.lower[word] in forms.PAIR_WORDS)
         record = {
             "word": self.words.offsets(word),
             "score": as_score(beliefs.get(answer, 0.0)),

@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model, use_ops
 
+from ...errors import check_at_least
 from ...results.schema import Record, Results
 from ...results.words import by_word
 from ...text.anaphors import Finder, find_plurals
@@ -163,6 +164,8 @@ def build_plural_resolver(
     hearer_share: In a turn, the share of an unresolved *we* that goes to the speaker
         and the hearer.
     """
+    check_at_least(1, kept_answers=kept_answers, compared_sets=compared_sets)
+    check_at_least(2, shortlist=shortlist)
     settings = Settings(
         max_back=max_back,
         max_ahead=max_ahead,
