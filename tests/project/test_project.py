@@ -1,5 +1,6 @@
 import shutil
 import warnings
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,8 @@ from project.fetch import SOURCES
 from project.prepare import select_records
 from spacy_manaphor import to_json
 from spacy_manaphor.pipeline import pipe, presets
+from spacy_manaphor.results import storage
+from spacy_manaphor.training.corpus import create_corpus
 from spacy_manaphor.training.labels import read_gold
 
 TEXT = "Ann met Tom and they left. Take the black kitten or the brown one."
@@ -42,11 +45,25 @@ def test_the_tiny_workflow(root, tmp_path, python_m, monkeypatch, base):
     assert shipped_weights() == before
 
     quick = tmp_path / "work/quick"
-    scores = srsly.read_json(quick / "one-scores.json")
-    assert scores["one_classifier"]["one_use_acc"] > 0.3
-    scores = srsly.read_json(quick / "plural-scores.json")
-    assert scores["plural_clusterer"]["plural_kind_acc"] > 0.1
     nlp = spacy.load(quick / "pipeline")
+    for task, name, field, metric in (
+        ("one", "one_classifier", "use", "one_use_acc"),
+        ("plural", "plural_clusterer", "kind", "plural_kind_acc"),
+    ):
+        assert srsly.read_json(quick / f"{task}-scores.json")[name][metric] is not None
+        # Twenty passages teach little about others, but must be learned themselves.
+        path = quick / f"corpus/{task}-train/{task}-written-train.spacy"
+        examples, component = list(create_corpus(path)(nlp)), nlp.get_pipe(name)
+        labels = Counter(
+            record[field]
+            for example in examples
+            for record in storage.records(example.reference, component.attribute)
+        )
+        for example in examples:
+            component(example.predicted)
+        commonest = max(labels.values()) / labels.total()
+        assert component.score(examples)[metric] > commonest
+
     doc = nlp(TEXT)
     assert (doc.tensor == base(TEXT).tensor).all()
     assert [anaphor.token.text for anaphor in doc._.plural_anaphors] == ["they"]
