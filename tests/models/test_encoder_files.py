@@ -85,6 +85,21 @@ def test_a_file_that_is_cut_short(load, stored, file):
 
 
 @pytest.mark.parametrize(
+    ("layout", "file", "sizes"),
+    [("roberta", "merges.txt", {"vocab_size": 1000}), ("bert", "vocab.txt", {})],
+)
+def test_a_list_of_pieces_that_is_cut_short(
+    load, save_encoder, tmp_path, layout, file, sizes
+):
+    (save_encoder(tmp_path, layout, **sizes) / "tokenizer.json").unlink()
+    load(tmp_path)
+    for size in (21, 0):
+        (tmp_path / file).write_bytes((tmp_path / file).read_bytes()[:size])
+        with pytest.raises(OSError, match=f"{file} is cut short. Copy it"):
+            load(tmp_path)
+
+
+@pytest.mark.parametrize(
     "key", ["roberta.encoder.layer.1.output.dense.bias", "lm_head.dense.weight"]
 )
 def test_missing_weights(load, roberta_copy, key):

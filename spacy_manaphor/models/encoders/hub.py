@@ -11,6 +11,8 @@ WEIGHTS = "model.safetensors"
 FILES = ("config.json", WEIGHTS, "tokenizer*.json", "vocab.*", "merges.txt")
 # Any one of these makes a tokenizer. With none, transformers makes an empty one.
 _TOKENIZERS = (("tokenizer.json",), ("vocab.json", "merges.txt"), ("vocab.txt",))
+# How many pieces may lack a line: no merge makes a single byte or a special piece.
+_UNLISTED = {"vocab.txt": 0, "merges.txt": 300}
 _DISK_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EACCES, errno.EROFS)
 
 
@@ -60,6 +62,16 @@ def check_files(folder: Path, name: str) -> None:
                 json.loads(path.read_bytes())
         except (OSError, ValueError, SafetensorError) as error:
             raise broken_file(path, "is damaged or cut short", name) from error
+    if tokenizer[-1] in _UNLISTED and _is_cut_short(folder / tokenizer[-1]):
+        raise broken_file(folder / tokenizer[-1], "is cut short", name)
+
+
+def _is_cut_short(path: Path) -> bool:
+    """A list of pieces still parses when cut. Some whole ones lack the last newline."""
+    pieces = json.loads(path.with_name("config.json").read_bytes()).get("vocab_size", 0)
+    *lines, last = path.read_bytes().split(b"\n")
+    is_ended = bool(lines) and not last
+    return not is_ended and len(lines) + 1 + _UNLISTED[path.name] < pieces
 
 
 def broken_file(path: Path, fault: str, name: str) -> OSError:
