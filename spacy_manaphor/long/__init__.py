@@ -6,11 +6,9 @@ from collections.abc import Iterator, Sequence
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..results import storage
-from ..text.cleaning import clean
 from ..text.conversation import Conversation, Turn
 from .cutting import cut
-from .restoring import restore_doc, restore_results
+from .processing import Stages
 from .stitching import Stitcher
 
 Piece = tuple[int, Doc]
@@ -34,8 +32,8 @@ def resolve_long(nlp: Language, text: str) -> Iterator[Piece]:
 
     The pieces tile the text, and are cut at paragraphs where there are any. Entity
     numbers hold for the whole text. A link to an earlier piece is a Span of a small Doc
-    with the sentences around it. The pipeline reads the text without its hard wraps,
-    odd spaces and curly quotes, but the pieces keep every character.
+    with the sentences around it. The parser reads the text without its markup, hard
+    wraps and curly quotes, but the pieces keep every character.
     """
     if not isinstance(text, str):
         raise TypeError(
@@ -60,17 +58,12 @@ def is_short(nlp: Language, text: str) -> bool:
 
 def resolve_short(nlp: Language, texts: Sequence[str]) -> list[Doc]:
     """For each short text the one piece that `resolve_long` gives, in one batch."""
-    texts = [_storable(text) for text in texts]
-    cleaned = [clean(text) for text in texts]
-    parsed = nlp.pipe(nlp.tokenizer(each.text) for each in cleaned)
-    docs = []
-    for text, each, doc in zip(texts, cleaned, parsed, strict=True):
-        if each.text != text:
-            results = restore_results(doc, each, text)
-            doc = restore_doc(doc, each, text, 0, len(text))
-            storage.write(doc, **results)
-        docs.append(doc)
-    return docs
+    stages = Stages(nlp)
+    docs = (
+        parsed.doc if parsed.cleaned.text == parsed.text else parsed.as_typed()
+        for parsed in stages.parse([(_storable(text), ()) for text in texts])
+    )
+    return list(stages.finish(stages.resolve(docs)))
 
 
 def _pieces(nlp: Language, text: str, turns: Sequence[Turn] = ()) -> Iterator[Piece]:
@@ -78,7 +71,7 @@ def _pieces(nlp: Language, text: str, turns: Sequence[Turn] = ()) -> Iterator[Pi
     if len(stretches) == 1 and not turns:
         yield 0, resolve_short(nlp, [text])[0]
         return
-    stitcher = Stitcher(nlp, text, turns)
+    stitcher = Stitcher(Stages(nlp), text, turns)
     for stretch in stretches:
         yield stretch.start, stitcher.resolve(stretch)
 

@@ -32,7 +32,7 @@ class Cast:
         self.recent = {at: r for at, r in self.recent.items() if at >= offset}
 
     def add(self, parsed: Doc, anaphors: list[Record], start: int) -> list[Record]:
-        """Of these restored records of `parsed`, those from `start` on, joined up."""
+        """Of these shifted records of `parsed`, those from `start` on, joined up."""
         named = _proper_names(parsed, anaphors)
         known = self._recognise(anaphors)
         numbers: dict[int, int] = {}
@@ -93,12 +93,12 @@ def _mention_ends(member: Record) -> list[int]:
     return [member[key][1] for key in ("head", "name_span") if member.get(key)]
 
 
-def _proper_names(parsed: Doc, restored: Iterable[Record]) -> dict[int, Record]:
+def _proper_names(parsed: Doc, shifted: Iterable[Record]) -> dict[int, Record]:
     """The name of each entity that has a real one, unlike "the nurse"."""
     words = read_words(parsed)
     names: dict[int, Record] = {}
     stored = storage.records(parsed, "plural_anaphors")
-    for record, final in zip(stored, restored, strict=True):
+    for record, final in zip(stored, shifted, strict=True):
         for member, typed in zip(record["members"], final["members"], strict=True):
             if member.get("entity") is None or not member.get("name_span"):
                 continue

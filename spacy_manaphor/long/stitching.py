@@ -1,26 +1,25 @@
 """Resolve a text piece by piece, so that links carry across the cuts."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..pipeline.dialogue import mark_turns, process_turns
 from ..results import storage
 from ..results.excerpts import Placed, excerpts_of, to_excerpt
 from ..results.offsets import all_offsets, map_offsets, shift
-from ..results.schema import Record, Results
+from ..results.schema import ATTRIBUTES, Record, Results
 from ..results.views import span_at
-from ..text.cleaning import CleanText, clean
+from ..text.cleaning import CleanText
 from ..text.conversation import Turn
-from .cutting import Cut
 from .entities import Cast
-from .restoring import restore_doc, restore_results
+from .processing import Stages, turns_within
 
 # In clean characters. The least covers what the models look back at; more is taken
 # when the anaphors in that stretch have their members further back.
 _MIN_CONTEXT, _MAX_CONTEXT = 2000, 8000
+# With its markup and whitespace.
+_MAX_TYPED_CONTEXT = 200_000
 _SENTENCE_SLACK = 300
 _SENTENCE_START = re.compile(r"(?:\n|[a-z]{3}[.!?][\"')]? )(?=\S)")
 _EXCERPT_MARGIN = 40  # Tokens, should a sentence have no end.
@@ -29,41 +28,31 @@ _EXCERPT_MARGIN = 40  # Tokens, should a sentence have no end.
 class Stitcher:
     """Takes the stretches of one text in order. Offsets count from the text's start."""
 
-    def __init__(self, nlp: Language, text: str, turns: Sequence[Turn] = ()) -> None:
-        self.nlp = nlp
+    def __init__(self, stages: Stages, text: str, turns: Sequence[Turn] = ()) -> None:
+        self.stages = stages
         self.text = text
         self.turns = turns
-        self._context = clean("")
-        self._cast = Cast(Doc(nlp.vocab))
+        # Where the text starts that is read again with the next stretch.
+        self._context = 0
+        self._cast = Cast(Doc(stages.nlp.vocab))
         # The pieces that the context overlaps.
         self._pieces: list[Placed] = []
 
-    def resolve(self, stretch: Cut) -> Doc:
-        start, end, separator = stretch
-        own = clean(self.text[start:end], start)
-        cleaned = self._context + own
-        tokens = self.nlp.tokenizer(cleaned.text)
-        if self.turns:
-            parsed = process_turns(self.nlp, tokens, self._turns(cleaned.position))
-        else:
-            parsed = self.nlp(tokens)
-        doc = restore_doc(parsed, cleaned, self.text, start, end)
-        if self.turns:
-            mark_turns(doc, self._turns(lambda at: min(max(at, start), end) - start))
-        results = restore_results(parsed, cleaned, self.text)
+    def resolve(self, stretch: range) -> Doc:
+        at, start, end = self._context, stretch.start, stretch.stop
+        (parsed,) = self.stages.parse(
+            [(self.text[at:end], turns_within(self.turns, at, end))]
+        )
+        (resolved,) = self.stages.resolve([parsed.as_typed()])
+        stored = storage.read(resolved)
+        results = {key: shift(stored[key], at) for key in ATTRIBUTES if key in stored}
         if plurals := results.get("plural_anaphors"):
-            results["plural_anaphors"] = self._cast.add(parsed, plurals, start)
+            results["plural_anaphors"] = self._cast.add(resolved, plurals, start)
+        doc = parsed.as_typed(start - at)
         self._pieces.append(Placed(start, doc))
         self._store(doc, start, results)
-        self._keep_context(cleaned.followed_by(separator if own.text else "", end))
-        return doc
-
-    def _turns(self, position: Callable[[int], int]) -> list[Turn]:
-        """The turns that show in a part of the text, with that part's offsets."""
-        moved = (
-            Turn(position(t.start), position(t.end), t.speaker) for t in self.turns
-        )
-        return [turn for turn in moved if turn.start < turn.end]
+        self._keep_context(parsed.cleaned, end)
+        return next(self.stages.finish([doc]))
 
     def _store(self, doc: Doc, start: int, results: Results) -> None:
         sources = [*self._pieces]
@@ -90,16 +79,20 @@ class Stitcher:
             }
             storage.write(doc, preceding=preceding)
 
-    def _keep_context(self, cleaned: CleanText) -> None:
-        end = len(cleaned.text)
+    def _keep_context(self, cleaned: CleanText, stop: int) -> None:
+        at, end = self._context, len(cleaned.text)
         first = end - _MIN_CONTEXT
         for record in self._cast.recent.values():
-            if cleaned.position(record["word"][0]) >= end - _MIN_CONTEXT // 2:
-                heads = [cleaned.position(m["head"][0]) for m in record["members"]]
+            if cleaned.position(record["word"][0] - at) >= end - _MIN_CONTEXT // 2:
+                heads = [cleaned.position(m["head"][0] - at) for m in record["members"]]
                 first = min([first, *heads])
-        first = max(first, end - _MAX_CONTEXT)
-        self._context = cleaned.tail(_sentence_start(cleaned.text, first))
-        kept = self._context.starts[0] if self._context.text else len(self.text)
+        first = _sentence_start(cleaned.text, max(first, end - _MAX_CONTEXT))
+        # From the end of the word before, so that a speaker's label comes along.
+        if before := len(cleaned.text[:first].rstrip()):
+            self._context += cleaned.original(0, before)[1]
+        if stop - self._context > _MAX_TYPED_CONTEXT:
+            self._context = stop
+        kept = self._context
         self._cast.forget_before(kept)
         while len(self._pieces) > 1 and self._pieces[1].offset <= kept:
             del self._pieces[0]

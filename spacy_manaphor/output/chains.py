@@ -10,6 +10,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from ..results.span_group import SPANS_KEY
 from ..results.views import span_at
+from ..text.phrases import head_of
 from ..text.words import Offsets, Words, read_words
 from .links import Place, Target, read_links
 
@@ -82,7 +83,7 @@ class _ChainFinder:
         mentions = [(offsets, chain) for chain in chains for offsets in chain]
         for offsets, chain in sorted(mentions, key=lambda m: m[0][1] - m[0][0]):
             self._of_offsets.setdefault(offsets, chain)
-            if (head := self._head(offsets)) is not None:
+            if (head := head_of(words, offsets)) is not None:
                 self._of_head.setdefault(head, chain)
 
     def learn(self, targets: Iterable[Target]) -> None:
@@ -111,23 +112,6 @@ class _ChainFinder:
     def _at_head(self, head: Place) -> _Chain | None:
         inside = self._words.within(head[:2])
         return self._of_head.get(inside[-1]) if inside else None
-
-    def _head(self, offsets: Offsets) -> int | None:
-        """None for a list: "Ann and Tom" has Ann's head, but is not Ann."""
-        words, inside = self._words, self._words.within(offsets)
-        tops = [
-            i
-            for i in inside
-            if (words.head[i] == i or words.head[i] not in inside)
-            and words.dep[i] not in ("punct", "case")
-        ]
-        if not tops:
-            return None
-        head = tops[-1]
-        is_list = any(
-            words.dep[c] == "conj" for c in words.children[head] if c in inside
-        )
-        return None if is_list else head
 
 
 def _listed(clusters: Any) -> list[list[Any]]:

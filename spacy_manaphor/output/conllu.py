@@ -144,7 +144,6 @@ def _tree(sentence: Sentence) -> Iterator[tuple[int, str]]:
     """Each word's HEAD and DEPREL, with one root even where the parser saw no break."""
     words, indices = sentence.words, sentence.indices
     tops = [i for i in indices if words.head[i] == i or words.head[i] not in indices]
-    tops += _cycle_breakers(words.head, indices, tops)
     root = max(tops, key=lambda i: (words.head[i] == i, len(words.children[i])))
     loose = set(tops)
     for i in indices:
@@ -154,20 +153,6 @@ def _tree(sentence: Sentence) -> Iterator[tuple[int, str]]:
             yield root - indices.start + 1, "dep"
         else:
             yield words.head[i] - indices.start + 1, words.dep[i]
-
-
-def _cycle_breakers(heads: list[int], indices: range, tops: list[int]) -> list[int]:
-    """A word of each cycle of heads, which parsing a Doc twice can leave."""
-    breakers = []
-    reached_from = dict.fromkeys(tops, -1)
-    for start in indices:
-        i = start
-        while i not in reached_from:
-            reached_from[i] = start
-            i = heads[i]
-        if reached_from[i] == start:
-            breakers.append(i)
-    return breakers
 
 
 def _describe(link: Link, steps: list[int]) -> Attributes:

@@ -111,7 +111,7 @@ class Backlog:
         return sentences[:done]
 
     def _split(self, offset: int, doc: Doc) -> None:
-        words = read_words(doc)
+        words = read_words(doc, verbatim=True)
         text = words.source
         leading = text[: words.start[0]] if len(words) else text
         if self._sentences:

@@ -6,6 +6,8 @@ from spacy.tokens import Doc
 
 from ..results import storage
 from ..results.schema import Record
+from ..text.phrases import head_of
+from ..text.words import read_words
 from .pipe import AnaphorPipe
 
 
@@ -30,14 +32,13 @@ class PluralClusterer(AnaphorPipe):
         groups = [
             g for key, g in doc.spans.items() if key.startswith(self.chains_prefix)
         ]
-        return sorted(
-            (span.root.idx + len(span.root) - 1, chain)
+        words = read_words(doc)
+        heads = (
+            (head_of(words, (span.start_char, span.end_char)), chain)
             for chain, group in enumerate(groups)
             for span in group
-            # "Ann and Tom" has Ann's head, but is not Ann.
-            if len(span)
-            and not any(span.start <= c.i < span.end for c in span.root.conjuncts)
         )
+        return sorted((words.end[i] - 1, chain) for i, chain in heads if i is not None)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[list[Record]]) -> None:
         docs = list(docs)

@@ -17,7 +17,9 @@ _ANY_FORM = re.compile(rf"(?<![a-z])(?:{'|'.join(_FORMS)})(?![a-z])")
 
 def may_have_anaphor(doc: Doc) -> bool:
     """A quick look, which spares most short texts a closer one."""
-    return any(_ANY_FORM.search(token.lower_) for token in doc)
+    # A soft hyphen or another invisible character may stand inside a word.
+    lowers = (token.lower_ for token in doc if not token.is_space)
+    return any(_ANY_FORM.search(lower) or not lower.isprintable() for lower in lowers)
 
 
 def find_ones(words: Words, stretch: range) -> list[int]:
@@ -33,6 +35,31 @@ def find_plurals(words: Words, stretch: range) -> list[int]:
 def make_plural_finder() -> Finder:
     """Plural pronouns, pronominal *both*, and *the two* and its like."""
     return find_plurals
+
+
+def is_in_number(words: Words, one: int) -> bool:
+    """True in "twenty-one", "two hundred and one", "one hundred" and "one-third"."""
+    word = words.lower_at
+    before = word(one - 1 - (word(one - 1) == "-"))
+    after = word(one + 1 + (word(one + 1) == "-"))
+    if word(one) != "one":
+        return False
+    if words.sentence_of(one).start == one:
+        before = ""
+    joined = word(one - 1) == "and" and word(one - 2) in forms.SCALES
+    is_fraction = after in forms.FRACTIONS and words.touches(one + 1)
+    return before in forms.TENS or joined or after in forms.SCALES or is_fraction
+
+
+def is_in_compound(words: Words, i: int) -> bool:
+    """Whether hyphens or capitals make it part of a longer word or a name."""
+    for step in (-1, 1):
+        hyphen, other = i + step, words.lower_at(i + 2 * step)
+        is_bound = words.touches(hyphen) and words.touches(hyphen + 1)
+        if words.lower_at(hyphen) == "-" and is_bound and other[:1].isalnum():
+            return True
+    follows_name = i > words.sentence_of(i).start + 1 and words.text[i - 1].istitle()
+    return follows_name and words.text[i] in ("One", "Ones")
 
 
 def stated_count(words: Words, i: int) -> int | None:
@@ -51,7 +78,7 @@ def stated_count(words: Words, i: int) -> int | None:
 def _is_pronoun(words: Words, i: int) -> bool:
     """False for the country, unless the text around it is in capitals too."""
     if words.text[i] != "US":
-        return True
+        return not is_in_compound(words, i)
     around = "".join(words.text[max(0, i - 3) : i + 4])
     return around.isupper() and words.lower_at(i - 1) != "the"
 

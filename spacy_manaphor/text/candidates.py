@@ -7,6 +7,7 @@ from spacy.util import registry
 
 from . import forms
 from .lexicon import is_only_noun
+from .traits import is_name, name_end, name_start
 from .words import Words
 
 Suggester = Callable[[Words, range], list[int]]
@@ -18,6 +19,8 @@ _NOMINAL_WORDS = {"this", "that", "these", "those", "other", "another", "each", 
 def is_nominal(words: Words, i: int) -> bool:
     """Whether the word may be a noun or pronoun, allowing for tagging errors."""
     tag, lower = words.tag[i], words.lower[i]
+    if i in words.opaque:
+        return True
     if not any(map(str.isalnum, lower)):
         return False
     if tag.startswith("NN") or lower in forms.PRONOUNS or lower in forms.INDEFINITES:
@@ -51,7 +54,11 @@ def _is_unknown_name(words: Words, i: int) -> bool:
 
 def find_nouns(words: Words, stretch: range) -> list[int]:
     return [
-        i for i in stretch if words.lower[i] not in _NOT_NOUNS and is_nominal(words, i)
+        i
+        for i in stretch
+        if words.lower[i] not in _NOT_NOUNS
+        and is_nominal(words, i)
+        and words.opaque.get(i) != "address"
     ]
 
 
@@ -61,6 +68,12 @@ def find_mentions(words: Words, stretch: range) -> list[int]:
 
 def _is_name_part(words: Words, i: int) -> bool:
     """True for "Ada" in "Ada Voss": a name is one mention, headed by its last word."""
+    if i in words.opaque or i + 1 in words.opaque:
+        return False
+    if i and name_end(words, i - 1) == i and is_name(words, i - 1):
+        return True  # "Pixel 8"
+    if words.tag_at(i + 1) == "CD" and words.tag_at(i + 2) == "NNP":
+        return name_start(words, i + 2) <= i  # "iPhone 15 Pro"
     return (
         words.tag[i].startswith("NNP")
         and words.tag_at(i + 1).startswith("NNP")

@@ -1,13 +1,22 @@
-"""Text as the base pipeline reads it best, with the way back to the text as typed."""
+"""A text's prose alone, with the way back to the text as typed."""
 
 import re
 import unicodedata
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Self
+from html import unescape
 
-from .layout import find_breaks, straighten
+import numpy as np
+from numpy.typing import NDArray
+
+from .labels import LABEL_AT_END
+from .layout import Layout, read_layout
+from .markup import HIDDEN
+from .quotes import straighten
+
+#: Stands in a clean text for markup that is read as one word, such as inline code.
+OPAQUE = "\ufffc"
 
 _NEWLINE = re.compile(r"\r\n|[\n\r\u2028\u2029\x85]")
 # Terminal colour codes, soft hyphens, and marks of width and direction.
@@ -15,6 +24,7 @@ _INVISIBLE = re.compile(
     r"(?:\x1b\[[0-9;]{0,20}m|[\xad\u200b\u200e\u200f\u2060\ufeff])++"
 )
 _ACCENTED = re.compile(r"[^\W\d][\u0300-\u036f]{1,3}")
+_ENTITY = re.compile(r"&(?:#\d{2,5}|#x[0-9a-fA-F]{2,4}|[a-zA-Z]{2,8});")
 _GAP = r"[\s\x00-\x1f\x7f-\x9f]"
 _ODD_GAP = re.compile(rf"(?:^|(?! (?!{_GAP}|\Z))){_GAP}++")
 _WRAPPED_AT_DASH = re.compile(r"\w(?:--?|—)$")
@@ -22,6 +32,8 @@ _WRAPPED_AT_DASH = re.compile(r"\w(?:--?|—)$")
 _HUGE_WORD = re.compile(r"\w{200,}+")
 _UNBROKEN = re.compile(r"\S{200}\w*+()(?=\S)")
 _NEEDS_CAPITAL = re.compile(r"(?:^|[.!?][\"')]? |\n)[\"'(]?\w|\bi\b")
+# Any tagger takes this for a name.
+_STAND_IN = "Acme"
 
 
 @dataclass(frozen=True)
@@ -29,59 +41,70 @@ class CleanText:
     """A text, and for each character the stretch of the original that it stands for."""
 
     text: str
-    starts: list[int]
-    ends: list[int]
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
 
-    def __add__(self, other: Self) -> "CleanText":
-        return CleanText(
-            self.text + other.text, self.starts + other.starts, self.ends + other.ends
-        )
+    @classmethod
+    def of(cls, text: str) -> "CleanText":
+        return cls(text, np.arange(len(text)), np.arange(1, len(text) + 1))
 
     def original(self, start: int, end: int) -> tuple[int, int]:
-        return self.starts[start], self.ends[end - 1]
+        return int(self.starts[start]), int(self.ends[end - 1])
 
     def position(self, original: int) -> int:
         """Where this character of the original is in the clean text."""
-        return bisect_left(self.starts, original)
+        return int(self.starts.searchsorted(original))
 
-    def tail(self, start: int) -> "CleanText":
-        return CleanText(self.text[start:], self.starts[start:], self.ends[start:])
-
-    def followed_by(self, separator: str, at: int) -> "CleanText":
-        return self + CleanText(separator, [at] * len(separator), [at] * len(separator))
+    def edit(self, edits: Iterable[tuple[int, int, str]]) -> "CleanText":
+        """Put each new text in place of [start, end]. The edits are in order."""
+        parts, starts, ends, done = [], [], [], 0
+        for start, end, new in edits:
+            if start == len(self.text):
+                break
+            first = self.starts[start]
+            last = self.ends[end - 1] if end > start else first
+            parts += self.text[done:start], new
+            starts += self.starts[done:start], np.full(len(new), first)
+            ends += self.ends[done:start], np.full(len(new), last)
+            done = end
+        if not parts:
+            return self
+        return CleanText(
+            "".join([*parts, self.text[done:]]),
+            np.concatenate([*starts, self.starts[done:]]),
+            np.concatenate([*ends, self.ends[done:]]),
+        )
 
     def replace(
         self, pattern: re.Pattern[str], replacement: Callable[[re.Match[str]], str]
     ) -> "CleanText":
         """Replace each match, or its group if the pattern has one."""
-        parts: list[str] = []
-        starts: list[int] = []
-        ends: list[int] = []
-        done = 0
-        for match in pattern.finditer(self.text):
-            start, end = match.span(pattern.groups)
-            new = replacement(match)
-            parts += self.text[done:start], new
-            first = self.starts[start]
-            last = self.ends[end - 1] if end > start else first
-            starts += self.starts[done:start] + [first] * len(new)
-            ends += self.ends[done:start] + [last] * len(new)
-            done = end
-        if not parts:
-            return self
-        return CleanText("".join(parts), starts, ends) + self.tail(done)
+        matches = pattern.finditer(self.text)
+        return self.edit((*m.span(pattern.groups), replacement(m)) for m in matches)
 
 
-def clean(text: str, offset: int = 0) -> CleanText:
-    """One line a paragraph, single spaces, straight quotes, nothing invisible."""
-    end = offset + len(text)
-    cleaned = CleanText(
-        straighten(text), list(range(offset, end)), list(range(offset + 1, end + 1))
+def clean(text: str, layout: Layout | None = None) -> CleanText:
+    """One line a paragraph, single spaces, straight quotes, and no markup."""
+    layout = layout or read_layout(text)
+    cleaned = CleanText.of(text.replace(OPAQUE, " ")).edit(
+        (start, end, "\n\n" if kind == "block" else OPAQUE * (kind not in HIDDEN))
+        for start, end, kind in layout.markup
     )
+    cleaned = cleaned.replace(_ENTITY, _unescape)
     cleaned = cleaned.replace(_INVISIBLE, lambda match: "")
-    cleaned = cleaned.replace(_ACCENTED, lambda m: unicodedata.normalize("NFC", m[0]))
-    cleaned = _tidy_gaps(cleaned)
-    cleaned = CleanText(_uncapitalize(cleaned.text), cleaned.starts, cleaned.ends)
+    if not text.isascii():
+        cleaned = cleaned.replace(
+            _ACCENTED, lambda m: unicodedata.normalize("NFC", m[0])
+        )
+    cleaned = _tidy_gaps(cleaned, layout.breaks)
+    plain = _uncapitalize(straighten(cleaned.text))
+    return CleanText(plain, cleaned.starts, cleaned.ends)
+
+
+def for_parser(cleaned: CleanText) -> CleanText:
+    """The clean text in a form that spaCy's tokenizer and tagger read well."""
+    cleaned = cleaned.replace(LABEL_AT_END, lambda match: " ")
+    cleaned = cleaned.replace(re.compile(OPAQUE), lambda match: _STAND_IN)
     cleaned = cleaned.replace(_HUGE_WORD, lambda match: match[0][:40])
     return cleaned.replace(_UNBROKEN, lambda match: " ")
 
@@ -90,19 +113,24 @@ def count_newlines(gap: str) -> int:
     return len(_NEWLINE.findall(gap)) + gap.count("\u2029")
 
 
-def _tidy_gaps(cleaned: CleanText) -> CleanText:
+def _unescape(entity: re.Match[str]) -> str:
+    character = unescape(entity[0])
+    return character if len(character) == 1 and character != OPAQUE else " "
+
+
+def _tidy_gaps(cleaned: CleanText, breaks: list[int]) -> CleanText:
     text = cleaned.text
-    breaks = list(find_breaks(text)) if _NEWLINE.search(text) else []
 
     def tidy(gap: re.Match[str]) -> str:
         start, end = gap.span()
         if start == 0 or end == len(text):
             return ""
-        newlines = count_newlines(gap[0])
-        if newlines > 1 or bisect_right(breaks, end) > bisect_left(breaks, start):
+        if not (newlines := count_newlines(gap[0])):
+            return " "
+        first, last = cleaned.ends[start - 1], cleaned.starts[end]
+        if newlines > 1 or bisect_right(breaks, last) > bisect_left(breaks, first):
             return "\n\n" if newlines > 1 else "\n"
-        wrapped = newlines and _WRAPPED_AT_DASH.search(text[max(0, start - 3) : start])
-        return "" if wrapped else " "
+        return "" if _WRAPPED_AT_DASH.search(text[max(0, start - 3) : start]) else " "
 
     return cleaned.replace(_ODD_GAP, tidy)
 

@@ -40,10 +40,10 @@ def make_fill(
     None where no noun can take its place.
     """
     one = own.head
-    if is_set_phrase(words, one):
+    first, last = _hyphenated(words, head)
+    if is_set_phrase(words, one) or _has_opaque(words, first, last):
         return None
     kept = [m for m in inherited if _fits(words, own, head, m)]
-    first, last = _hyphenated(words, head)
     determined = _has_determiner(words, own)
     described = words.lower_at(one - 1) not in forms.DETERMINERS and (
         determined or own.first < one
@@ -104,6 +104,8 @@ def has_rival(words: Words, head: int, modifier: Modifier) -> bool:
 def _fits(words: Words, own: Phrase, head: int, modifier: Modifier) -> bool:
     """Whether an inherited modifier reads well in the anaphor's place."""
     one = own.head
+    if _has_opaque(words, modifier.first, modifier.last):
+        return False
     if words.lower[modifier.root] in words.lower[own.first : own.last + 1]:
         return False
     said = words.lower[modifier.first : modifier.last + 1]
@@ -125,6 +127,10 @@ def _fits(words: Words, own: Phrase, head: int, modifier: Modifier) -> bool:
     # A clause would have to agree with the new number: "boxes that leak".
     changes_number = is_plural(words, head) != (words.lower[one] == "ones")
     return not (changes_number and words.dep[modifier.root] == "relcl")
+
+
+def _has_opaque(words: Words, first: int, last: int) -> bool:
+    return any(i in words.opaque for i in range(first, last + 1))
 
 
 def _start_of(words: Words, modifier: Modifier, described: bool) -> int:
@@ -149,7 +155,8 @@ def _hyphenated(words: Words, head: int) -> tuple[int, int]:
         return (
             0 < hyphen < len(words) - 1
             and words.text[hyphen] == "-"
-            and words.end[hyphen - 1] + 1 == words.start[hyphen + 1]
+            and words.touches(hyphen)
+            and words.touches(hyphen + 1)
         )
 
     first = last = head

@@ -39,12 +39,19 @@ DETERMINERS = _set(
 )
 POSSESSIVES = _set("my your his her its our their thy")
 NUMBERS = _set("one two three four five six seven eight nine ten eleven twelve")
+TENS = _set("twenty thirty forty fifty sixty seventy eighty ninety")
+SCALES = _set("hundred thousand million billion trillion")
+FRACTIONS = _set("half third quarter fourth fifth sixth seventh eighth ninth tenth")
 EXCLUDERS = _set("except but without apart besides save unlike bar excluding not")
 
 MALE_TITLES = _set("mr sir lord master uncle father king prince brother monsieur herr")
 FEMALE_TITLES = _set(
     "mrs miss ms lady dame madam madame aunt auntie mother queen princess sister "
     "mademoiselle frau"
+)
+SHORT_TITLES = _set("mr mrs ms dr prof")
+ABBREVIATIONS = SHORT_TITLES | _set(
+    "st mt rev capt col gen jr sr inc ltd co corp bros vs"
 )
 TITLES = (
     MALE_TITLES

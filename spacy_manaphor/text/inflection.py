@@ -74,7 +74,7 @@ def spell(words: Words, phrase: Iterable[int], swaps: dict[int, str]) -> str:
         word = swaps.get(i, words.quoted(i, i))
         if word.istitle() and _has_incidental_capital(words, i):
             word = word.lower()
-        touches = last is None or words.end[last] == words.start[i]
+        touches = last is None or (last + 1 == i and words.touches(i))
         text, last = text + (word if touches else f" {word}"), i
     return text
 

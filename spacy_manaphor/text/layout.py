@@ -1,66 +1,62 @@
-"""How a text is laid out: paragraphs, turns typed as lines, and quotations."""
+"""How a text is laid out: its markup, paragraphs, lists and turns."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 
-_STRAIGHT = str.maketrans("‘’‚‛“”„‟", "''''\"\"\"\"")
-_ENDS_IN_TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof)\.$")
-_LINE = re.compile(r"[^\n\r\u2028\u2029\x85]*(?:\r\n|[\n\r\u2028\u2029\x85]|$)")
+from .chat import find_typed_turns
+from .conversation import Turn
+from .lines import UNREAD, find_breaks
+from .markdown import Items, read_blocks, read_inline
+from .markup import (
+    Markup,
+    find_boilerplate,
+    find_elements,
+    find_technical_words,
+    mask,
+    without_overlaps,
+)
+from .quotes import straighten
 
 
-def straighten(text: str) -> str:
-    """Straighten curly quotes. Offsets stay as they are."""
-    return text.translate(_STRAIGHT)
+@dataclass
+class Layout:
+    """All in text order, and in characters of the text as typed."""
+
+    markup: list[Markup] = field(default_factory=list)
+    #: Where a paragraph, an item or a turn starts.
+    breaks: list[int] = field(default_factory=list)
+    lists: list[Items] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
 
 
-def find_breaks(text: str) -> Iterator[int]:
-    """Offsets at which a paragraph or a turn starts. A hard wrap is no break."""
-    block: list[tuple[int, str]] = []
-    for match in _LINE.finditer(text):
-        if line := match.group().rstrip():
-            block.append((match.start(), line))
-        elif block:
-            yield block[0][0]
-            yield from _line_breaks(block)
-            block = []
+def read_layout(text: str, turns: Sequence[Turn] = ()) -> Layout:
+    """Each given turn is read apart, so that its markup can't swallow the next."""
+    layout = Layout(turns=list(turns))
+    for at, end in pairwise(sorted({0, len(text), *(turn.start for turn in turns)})):
+        part = _read(straighten(text[at:end]), find_turns=not turns)
+        layout.markup += (Markup(at + a, at + b, kind) for a, b, kind in part.markup)
+        layout.breaks += (at + start for start in part.breaks)
+        layout.lists += ([(at + a, at + b) for a, b in items] for items in part.lists)
+        layout.turns += part.turns
+    return layout
 
 
-def _line_breaks(block: list[tuple[int, str]]) -> Iterator[int]:
-    width = max(len(line) for _, line in block)
-    ends = [
-        (start, _is_closed(line), len(line) + 1 + len(after.split()[0]) > width * 0.9)
-        for (_, line), (start, after) in pairwise(block)
-    ]
-    wrapped = any(full and not closed for _, closed, full in ends)
-    punctuated = 3 * sum(_is_closed(line) for _, line in block) > len(block) or (
-        _is_closed(block[-1][1])
-    )
-    for start, closed, full in ends:
-        if (closed and not (wrapped and full)) or not (punctuated or full):
-            yield start
+def _read(text: str, find_turns: bool) -> Layout:
+    # Each step sees the text without what the earlier ones have found.
+    found = list(find_boilerplate(text))
+    marks, lists = read_blocks(mask(text, found, " ", "x"))
+    found += marks
+    found += find_elements(mask(text, found, " ", "x"))
+    rest = mask(text, found, UNREAD, "x")
+    labelled = list(find_typed_turns(rest)) if find_turns else []
+    found += (Markup(start, turn.start, "block") for start, turn in labelled)
 
+    rest = mask(text, found, " ", "x")
+    words = list(find_technical_words(rest))
+    found += [*words, *read_inline(mask(rest, words, ".", "x"))]
+    markup = without_overlaps(found)
 
-def _is_closed(line: str) -> bool:
-    closed = line.rstrip("\"')]_* ").endswith((".", "!", "?", "…"))
-    return closed and not _ENDS_IN_TITLE.search(line[-6:])
-
-
-def number_quotes(
-    text: str, starts: Sequence[int], words: Sequence[str], paragraphs: Sequence[int]
-) -> list[int]:
-    """For each word the number of the quotation that holds it, or 0 outside any."""
-    numbers = []
-    count, mark = 0, ""
-    for i, (start, word) in enumerate(zip(starts, words, strict=True)):
-        if i and paragraphs[i] != paragraphs[i - 1]:
-            mark = ""
-        if word in ('"', "'"):
-            before, after = text[start - 1 : start], text[start + 1 : start + 2]
-            opens = not before.strip(" \t\r\n\xa0([-—") and bool(after.strip())
-            if word == mark and not opens and not (word == "'" and before.isalpha()):
-                mark = ""
-            elif not mark and opens:
-                count, mark = count + 1, word
-        numbers.append(count if mark else 0)
-    return numbers
+    breaks = {start for start, _, kind in markup if kind == "block"}
+    breaks.update(find_breaks(mask(text, markup, UNREAD, "x")))
+    return Layout(markup, sorted(breaks), lists, [turn for _, turn in labelled])

@@ -13,7 +13,9 @@ class Name(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> "Name":
-        parts = [part.strip("._") for part in text.lower().split()] or [text]
+        parts = [
+            part.strip("._") for part in text.lower().replace("_", " ").split()
+        ] or [text]
         if "of" in parts:
             return cls("", (" ".join(parts),))
         if len(parts) > 1 and parts[0] in forms.TITLES:

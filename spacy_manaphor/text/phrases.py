@@ -1,10 +1,11 @@
 """Noun phrases and their modifiers, as ranges of words."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from . import forms
 from .lexicon import attribute
-from .traits import PRONOUNS, is_name, name_start, sort_of
+from .traits import PRONOUNS, is_name, name_end, name_start, sort_of
 from .words import Words
 
 _MAX_PHRASE = 12
@@ -112,11 +113,13 @@ def mention_extent(
     words: Words, head: int, without: int | None = None
 ) -> tuple[int, int]:
     """The first and last word of a mention: a pronoun, a whole name or a phrase."""
-    if sort_of(words, head) in PRONOUNS:
+    if sort_of(words, head) in PRONOUNS or head in words.opaque:
         return head, head
     phrase = noun_phrase(words, head, without)
     if is_name(words, head):
         first = min(phrase.first, name_start(words, head))
+        if name_end(words, head) == head + 1:
+            return first, head + 1
     else:
         first = phrase.first
     after = [m for m in phrase.modifiers if m.first > head]
@@ -125,6 +128,21 @@ def mention_extent(
         if "conj" not in members and "relcl" not in members:
             return first, after[0].last
     return first, head
+
+
+def head_of(words: Words, offsets: Sequence[int]) -> int | None:
+    """None for a list: "Ann and Tom" has Ann's head, but is not Ann."""
+    inside = words.within(offsets)
+    tops = [
+        i
+        for i in inside
+        if (words.head[i] == i or words.head[i] not in inside)
+        and words.dep[i] not in ("punct", "case")
+    ]
+    if not tops:
+        return None
+    below = (words.dep[child] for child in words.children[tops[-1]] if child in inside)
+    return None if "conj" in below else tops[-1]
 
 
 def determiner(words: Words, head: int) -> str:
@@ -161,6 +179,7 @@ def _may_join(words: Words, first: int, last: int, without: int | None) -> bool:
         last - first < _MAX_PHRASE
         and words.paragraph[first] == words.paragraph[last]
         and (without is None or not first <= without <= last)
+        and all(words.opaque.get(i) != "address" for i in range(first, last + 1))
     )
 
 

@@ -5,6 +5,7 @@ from enum import IntEnum
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from . import forms
+from .labels import is_label
 from .lexicon import noun_class
 from .words import Words
 
@@ -104,12 +105,14 @@ def is_name(words: Words, i: int) -> bool:
 def name_start(words: Words, head: int) -> int:
     """The first word of the name that ends at `head`, with any title."""
     first = head
-    while first > 0 and head - first < 6:
+    while first > 0 and head - first < 6 and head not in words.opaque:
         before = first - 1
-        if words.paragraph[before] != words.paragraph[head]:
+        if words.paragraph[before] != words.paragraph[head] or before in words.opaque:
             break
+        if words.text[before].isdigit() and _is_numbered(words, before - 1, head):
+            before -= 1  # "iPhone 15 Pro"
         if words.text[before] in (".", "-") and before > 0:
-            joined = words.end[before - 1] == words.start[before]
+            joined = words.touches(before)
             if not joined or (
                 words.text[before] == "." and not _is_title(words, before - 1)
             ):
@@ -125,7 +128,9 @@ def name_start(words: Words, head: int) -> int:
 
 
 def name_end(words: Words, head: int) -> int:
-    """The last word of the name: its head, except in the like of "Bank of England"."""
+    """The name's last word: its head, except in "Bank of England" or "Pixel 8"."""
+    if _is_numbered(words, head, head):
+        return head + 1
     if words.lower_at(head + 1) != "of" or not noun_class(words.lower[head]):
         return head
     if _is_title(words, first := name_start(words, head)) and first < head:
@@ -134,6 +139,23 @@ def name_end(words: Words, head: int) -> int:
     while words.tag_at(last + 1).startswith("NNP") and last - head < 5:
         last += 1
     return last if last > head + 1 else head
+
+
+def _is_numbered(words: Words, i: int, head: int) -> bool:
+    """Whether this word of a name has a number after it, which counts nothing else."""
+    label = i + 1
+    if (
+        i < 0
+        or words.tag_at(label) != "CD"
+        or words.sentence[i] != words.sentence[label]
+    ):
+        return False
+    is_model = is_label(words.text[label]) or words.text[label][:1].isdigit()
+    is_own = words.head[label] in (i, head) or (
+        words.head[i] == label and words.dep[label] != "nummod"
+    )
+    is_name = words.tag[i].startswith("NNP") or not words.text[i].islower()
+    return is_model and is_own and is_name and words.dep[label] != "npadvmod"
 
 
 def _is_title(words: Words, i: int) -> bool:

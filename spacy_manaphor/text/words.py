@@ -1,73 +1,79 @@
 """A Doc as a table of words, which looks the same however the text was typed.
 
-Whitespace tokens are left out, merged tokens are taken apart again, and curly
+Whitespace and markup are left out, merged tokens are taken apart again, and curly
 quotes are straightened. Everything else in the package counts in these words.
 """
 
 import hashlib
-import re
 from bisect import bisect_left, bisect_right
 from collections import OrderedDict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
-from . import forms
 from .cache import cache_of
-from .layout import find_breaks, number_quotes, straighten
+from .cleaning import OPAQUE, CleanText, clean
+from .conversation import Turn
+from .layout import read_layout
+from .quotes import number_quotes, straighten
+from .repairs import repair
+from .rows import COLUMNS, read_rows
 
 Offsets = tuple[int, int]
 
-_COLUMNS: list[Any] = ["IDX", "LENGTH", "TAG", "DEP", "LEMMA", "HEAD", "SENT_START"]
-_PIECE = re.compile(r"[^\W_]+(?:\.(?=\s))?|'s\b|\S")
-_INNER_ANAPHOR = re.compile(
-    rf"(?<![^\W_])(?<!\w[./@_])(?:{'|'.join(sorted(forms.ONES | forms.PLURALS))})"
-    r"(?![^\W_]|[./@_]\w|://)",
-    re.IGNORECASE,
-)
 _RECENT_WORDS = 50_000
-
-
-class _Row(NamedTuple):
-    start: int
-    end: int
-    tag: str
-    dep: str
-    lemma: str
 
 
 class Words:
     """Parallel lists with an item for each word. Get one from `read_words`."""
 
-    def __init__(self, doc: Doc) -> None:
-        self.source = doc.text
-        self._plain = straighten(self.source)
-        rows, self.head, sentence_starts = _read_rows(doc, self._plain)
-        self.start = [row.start for row in rows]
-        self.end = [row.end for row in rows]
+    def __init__(self, doc: Doc, verbatim: bool = False) -> None:
+        self.source = source = doc.text
+        layout = read_layout(source, _read_turns(doc))
+        #: The heads of the items of each list of noun phrases.
+        self.lists: list[list[int]] = []
+        if verbatim:
+            cleaned = CleanText.of(straighten(source).replace(OPAQUE, "?"))
+            rows = read_rows(doc, cleaned)
+        else:
+            cleaned = clean(source, layout)
+            rows, self.lists = repair(read_rows(doc, cleaned), cleaned, layout)
+        self._cleaned = cleaned
+        self._firsts = [row.start for row in rows]
+        self._stops = [row.end for row in rows]
+        self.start: list[int] = cleaned.starts[self._firsts].tolist()
+        self.end: list[int] = cleaned.ends[[i - 1 for i in self._stops]].tolist()
         self.tag = [row.tag for row in rows]
         self.dep = [row.dep for row in rows]
-        self.text = [self._plain[row.start : row.end] for row in rows]
+        self.head = [row.head for row in rows]
+        self.text = [cleaned.text[row.start : row.end] for row in rows]
+
+        self.markup = [] if verbatim else layout.markup
+        #: The words that are "code", an "address", a "name" like Ann_Lee or a "title".
+        self.opaque = {i: row.opaque for i, row in enumerate(rows) if row.opaque}
+        for i in self.opaque:
+            if self.text[i] == OPAQUE:
+                self.text[i] = rows[i].lemma = self.quoted(i, i)
         self.lower = [text.lower() for text in self.text]
         self.lemma = [
             row.lemma.lower() or lower
             for row, lower in zip(rows, self.lower, strict=True)
         ]
+
         self.speaker: list[str | None] = [None] * len(rows)
         self.hearer: list[str | None] = [None] * len(rows)
-        breaks = {bisect_left(self.start, at) for at in find_breaks(self._plain)}
-        turns = _read_turns(doc)
-        hearers = _hearers([speaker for _, _, speaker in turns])
-        for (start, end, speaker), hearer in zip(turns, hearers, strict=True):
-            inside = self.within((start, end))
-            breaks.add(inside.start)
-            for i in inside:
+        hearers = _hearers([turn.speaker for turn in layout.turns])
+        for (start, end, speaker), hearer in zip(layout.turns, hearers, strict=True):
+            for i in self.within((start, end)):
                 self.speaker[i], self.hearer[i] = speaker or None, hearer
+        breaks = {bisect_left(self.start, at) for at in layout.breaks}
+        openings = {i for i, row in enumerate(rows) if row.opens_sentence}
         self.paragraph = _count_up(breaks, len(rows))
-        self.sentence = _count_up(breaks | sentence_starts, len(rows))
-        self.quote = number_quotes(self._plain, self.start, self.text, self.paragraph)
+        self.sentence = _count_up(breaks | openings, len(rows))
+        self.quote = number_quotes(
+            cleaned.text, self._firsts, self.text, self.paragraph
+        )
 
     def __len__(self) -> int:
         return len(self.start)
@@ -96,9 +102,19 @@ class Words:
         start, end = offsets
         return range(bisect_right(self.end, start), bisect_left(self.start, end))
 
+    def touches(self, i: int) -> bool:
+        """Whether no space parts the word from the one before it."""
+        return 0 < i < len(self) and self._firsts[i] == self._stops[i - 1]
+
     def quoted(self, first: int, last: int) -> str:
-        """The text of these words as typed, on one line."""
-        return " ".join(self.source[self.start[first] : self.end[last]].split())
+        """The text of these words as typed, on one line and without markup."""
+        cleaned, inside = self._cleaned, slice(self._firsts[first], self._stops[last])
+        places = zip(cleaned.starts[inside], cleaned.ends[inside], strict=True)
+        typed = (
+            " " if char.isspace() else self.source[start:end]
+            for char, (start, end) in zip(cleaned.text[inside], places, strict=True)
+        )
+        return " ".join("".join(typed).split())
 
     def sentence_of(self, i: int) -> range:
         number = self.sentence[i]
@@ -107,15 +123,18 @@ class Words:
         )
 
 
-def read_words(doc: Doc) -> Words:
-    """The Doc's words. The components share them through a cache of recent texts."""
-    digest = hashlib.blake2b(doc.to_array(["ORTH", "SPACY", *_COLUMNS]).tobytes())
-    digest.update(repr(_read_turns(doc)).encode())
+def read_words(doc: Doc, verbatim: bool = False) -> Words:
+    """The Doc's words. The components share them through a cache of recent texts.
+
+    verbatim: Markup is words too, for outputs that show every character.
+    """
+    digest = hashlib.blake2b(doc.to_array(["ORTH", "SPACY", *COLUMNS]).tobytes())
+    digest.update(repr((verbatim, _read_turns(doc))).encode())
     key = digest.digest()
     recent: OrderedDict[bytes, Words] = cache_of(doc.vocab).local("words", OrderedDict)
     words = recent.pop(key, None)
     if words is None:
-        words = Words(doc)
+        words = Words(doc, verbatim)
         if len(recent) % 64 == 0 or len(words) > 1000:
             held = sum(len(other) + 1 for other in recent.values())
             while held > _RECENT_WORDS:
@@ -124,9 +143,9 @@ def read_words(doc: Doc) -> Words:
     return words
 
 
-def _read_turns(doc: Doc) -> list[tuple[int, int, str]]:
+def _read_turns(doc: Doc) -> list[Turn]:
     turns = doc.spans.get("turns", ())
-    return sorted((t.start_char, t.end_char, t.label_) for t in turns if len(t))
+    return sorted(Turn(t.start_char, t.end_char, t.label_) for t in turns if len(t))
 
 
 def _hearers(speakers: list[str]) -> list[str | None]:
@@ -145,85 +164,3 @@ def _count_up(starts: set[int], length: int) -> list[int]:
         number += i > 0 and i in starts
         numbers.append(number)
     return numbers
-
-
-def _read_rows(doc: Doc, text: str) -> tuple[list[_Row], list[int], set[int]]:
-    """The words, the head of each, and those that start a sentence."""
-    table: Any = doc.to_array(_COLUMNS).reshape(len(doc), len(_COLUMNS))
-    strings = {
-        key: doc.vocab.strings[key] for key in set(table[:, 2:5].ravel().tolist())
-    }
-    head_steps = table[:, 5].astype("int64").tolist()
-    rows: list[_Row] = []
-    owners: list[int] = []
-    word_of: dict[int, int] = {}
-    sentence_starts = set()
-    for t, (start, length, tag, dep, lemma, _, opens) in enumerate(table.tolist()):
-        if opens == 1:
-            sentence_starts.add(len(rows))
-        token = text[start : start + length]
-        row = _Row(start, start + length, strings[tag], strings[dep], strings[lemma])
-        if token.isalnum() or not _needs_splitting(token):
-            word_of[t] = len(rows)
-            rows.append(row)
-            owners.append(t)
-        elif parts := list(_split(token, row)):
-            main = next(i for i, part in enumerate(parts) if part.dep == row.dep)
-            word_of[t] = len(rows) + main
-            rows += parts
-            owners += [t] * len(parts)
-    heads = []
-    for i, t in enumerate(owners):
-        if word_of[t] == i:
-            t += head_steps[t]
-            while t not in word_of and head_steps[t]:
-                t += head_steps[t]
-        heads.append(word_of.get(t, i))
-    return rows, heads, sentence_starts
-
-
-def _needs_splitting(token: str) -> bool:
-    # The tokenizer takes the end of "so was I." for an initial.
-    return (
-        token == "I." or token.split() != [token] or bool(_INNER_ANAPHOR.search(token))
-    )
-
-
-def _split(token: str, whole: _Row) -> Iterator[_Row]:
-    """Guess the words of a merged token, whose own tags are lost."""
-    pieces = list(_PIECE.finditer(token))
-    lowers = [piece.group().lower() for piece in pieces]
-    end = lowers.index("of", 1) if "of" in lowers[1:] else len(pieces)
-    main = max((i for i in range(end) if lowers[i][0].isalnum()), default=0)
-    for i, (piece, lower) in enumerate(zip(pieces, lowers, strict=True)):
-        if i == main:
-            tag, dep = whole.tag, whole.dep
-        else:
-            tag, dep = _guess_role(piece.group())
-            if lowers[i + 1 : i + 2] == ["'s"]:
-                dep = "poss"
-            if dep == whole.dep:
-                dep = "nmod" if dep != "nmod" else "dep"
-        lemma = (
-            whole.lemma.rpartition(" ")[2] if i == main == len(pieces) - 1 else lower
-        )
-        yield _Row(
-            whole.start + piece.start(), whole.start + piece.end(), tag, dep, lemma
-        )
-
-
-def _guess_role(word: str) -> tuple[str, str]:
-    lower = word.lower()
-    if lower == "'s":
-        return "POS", "case"
-    if not word[0].isalnum():
-        return ("HYPH" if word == "-" else ","), "punct"
-    if lower in forms.DETERMINERS:
-        return "DT", "det"
-    if lower in forms.POSSESSIVES:
-        return "PRP$", "poss"
-    if lower in forms.NUMBERS or word.isdigit():
-        return "CD", "nummod"
-    if word[0].isupper():
-        return "NNP", "compound"
-    return "JJ", "amod"

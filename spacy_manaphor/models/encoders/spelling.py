@@ -16,7 +16,7 @@ def spell(words: Words, stretch: range) -> list[str]:
     """The words, each with a space or a line break before it if it had one."""
     spelled = []
     for i in stretch:
-        if i == stretch.start or words.start[i] == words.end[i - 1]:
+        if i == stretch.start or words.touches(i):
             gap = ""
         else:
             gap = " " if words.paragraph[i] == words.paragraph[i - 1] else "\n"

@@ -10,6 +10,7 @@ from thinc.api import Model, use_ops
 
 from ...results.schema import Record, Results, as_score
 from ...results.words import by_word
+from ...text.anaphors import is_in_compound, is_in_number
 from ...text.candidates import find_nouns
 from ...text.words import Words
 from ..base import AnaphorModel
@@ -116,11 +117,20 @@ class UseClassifier(AnaphorModel):
         return [
             {
                 "word": inputs.words.offsets(one),
-                **self._best_use(softmax(row / self.temperature)),
+                **self._best_use(softmax(self._possible(inputs.words, one, row))),
             }
             for inputs, scores in scored
             for one, row in zip(inputs.ones, scores, strict=True)
         ]
+
+    def _possible(self, words: Words, one: int, logits: Floats) -> Floats:
+        """The logits, without the uses that the spelling rules out."""
+        uses = np.array([use for use, _ in self.classes])
+        if is_in_number(words, one):
+            logits = np.where(uses == "numeric", logits, -np.inf)
+        elif is_in_compound(words, one):
+            logits = np.where(uses == "anaphoric", -np.inf, logits)
+        return logits / self.temperature
 
     def _best_use(self, probabilities: Floats) -> Record:
         by_class = dict(zip(self.classes, probabilities.tolist(), strict=True))

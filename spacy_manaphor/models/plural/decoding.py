@@ -1,5 +1,6 @@
 """Turn the network's scores into records, following chains of pronouns."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -91,6 +92,7 @@ class Decoder:
         )
         self._note_mentions(scores, entities, beliefs)
         beliefs = self._settle_speakers(word, beliefs)
+        beliefs = self._settle_layout(word, beliefs)
         beliefs = _at_most(beliefs, stated_count(self.words, word))
         answer = _choose(beliefs, self.settings)
         has_article = self.words.lower_at(word - 1) == "the"
@@ -139,6 +141,30 @@ class Decoder:
                 self._mention[entity] = int(
                     options.question.table.at[options.nodes[row]]
                 )
+
+    def _settle_layout(self, word: int, beliefs: Beliefs) -> Beliefs:
+        """Right after a list, several items mean all. An address is never a member."""
+        words, items = self.words, frozenset[int]()
+        at = bisect_left(words.lists, word, key=lambda heads: heads[-1])
+        heads = words.lists[at - 1] if at else []
+        if heads and words.paragraph[heads[-1]] + 1 == words.paragraph[word]:
+            found = {self.entities.of_word(head): head for head in heads}
+            sentence = {words.lower[i] for i in words.sentence_of(word)}
+            is_whole = stated_count(words, word) in (None, len(heads)) and (
+                sentence.isdisjoint(words.lower[head] for head in heads)
+            )
+            if is_whole and None not in found:
+                listed = {e: head for e, head in found.items() if e is not None}
+                items, self._mention = frozenset(listed), listed | self._mention
+        settled: Beliefs = defaultdict(float)
+        for answer, chance in beliefs.items():
+            if len(answer.entities) > 1 and answer.entities < items:
+                answer = Answer("set", items)
+            mentions = (self._mention.get(entity, -1) for entity in answer.entities)
+            if "address" in map(words.opaque.get, mentions):
+                answer = _UNRESOLVED
+            settled[answer] += chance
+        return settled
 
     def _settle_speakers(self, word: int, beliefs: Beliefs) -> Beliefs:
         """With turns, *we* has the speaker in it, and *they* has not."""

@@ -78,6 +78,9 @@ class Entities:
         self._naming.setdefault(entity, Naming(label, None, True))
         return entity
 
+    def of_word(self, word: int) -> int | None:
+        return self._of_word.get(word)
+
     def keep_apart(self, entities: Sequence[int]) -> None:
         for a, b in combinations(entities, 2):
             self._apart[a].add(b)

@@ -36,11 +36,11 @@ def make_edit(
     """An edit with the capitals and the line break of what it replaces."""
     old = words.source[start:end]
     if old.isupper():
-        text = text.upper()
+        text = text if "`" in text else text.upper()
     elif old[0].isupper() and re.match(r"[^\W_]+(?:['’-]\w+)*(?:[ ,]|$)", text):
         # "iPhone" and "report.pdf" keep their spelling.
         first, *_ = text.split()
         text = text[0].upper() + text[1:] if first.islower() else text
     if line_break := _LINE_BREAK.search(old):
-        text = text.replace(" ", line_break.group(), 1)
+        text = re.sub(r"(`.*?`)| ", lambda m: m[1] or line_break[0], text, count=1)
     return Edit(start, end, text, anaphor)

@@ -65,10 +65,10 @@ class MemberReader:
             inside = words.within(
                 stored["head"] if exact else (head.idx, head.idx + len(head))
             )
-            if not inside:
+            if not inside or words.opaque.get(inside[-1]) == "address":
                 return None
             mentions.append(self._mention(member, words, _head_of(words, inside)))
-        return None if _run_together(mentions) else mentions
+        return None if _run_together(mentions) or _end_title(mentions) else mentions
 
     def _mention(self, member: Member, words: Words, head: int) -> MemberWords:
         name = " ".join((member.name or "").split()) or None
@@ -104,6 +104,19 @@ def _run_together(mentions: Sequence[MemberWords]) -> bool:
     )
 
 
+def _end_title(mentions: Sequence[MemberWords]) -> bool:
+    """True for "the Wind" in "saw Gone with the Wind", if that was not seen as one."""
+    nouns = {m.noun for m in mentions if m.name_range}
+    for mention in mentions:
+        words, first = mention.name_words, mention.name_range.start
+        if first > 2 and words.text[first] == "the" and is_name(words, mention.noun):
+            opens = first - 2 == words.sentence_of(first).start
+            is_other = words.text[first - 2].istitle() and first - 2 not in nouns
+            if words.tag[first - 1] == "IN" and is_other and not opens:
+                return True
+    return False
+
+
 def _words_in(words: Words, span: Span) -> range:
     return words.within((span.start_char, span.end_char))
 
@@ -127,6 +140,8 @@ def _head_of(words: Words, inside: Sequence[int]) -> int:
 def _completed(words: Words, inside: range) -> range:
     """The name with what it needs to stand alone: "the Bank of England", "room 4"."""
     if not inside or words.lower[inside[-1]] in _PRONOUNS:
+        return inside
+    if len(inside) == 1 and inside[0] in words.opaque:
         return inside
     head, first, last = _head_of(words, inside), inside[0], inside[-1]
     if is_name(words, head):

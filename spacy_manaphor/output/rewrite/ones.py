@@ -8,6 +8,7 @@ from ...results.records import OneAnaphor
 from ...results.schema import Record
 from ...results.views import view
 from ...text import forms
+from ...text.anaphors import is_in_compound, is_in_number
 from ...text.fill import is_set_phrase, make_fill
 from ...text.inflection import with_article
 from ...text.phrases import Modifier, one_phrase
@@ -22,7 +23,9 @@ def edit_ones(doc: Doc, words: Words, records: Iterable[Record]) -> Iterator[Edi
     for record in records:
         anaphor: OneAnaphor = view(doc, "one_anaphors", record)
         start, end = record["word"]
-        one = words.within(record["word"])[0]
+        if not (inside := words.within(record["word"])):
+            continue
+        one = inside[0]
         fill = " ".join((anaphor.fill or _bare_fill(words, one, anaphor)).split())
         if not fill or not _has_room(words, one, fill) or not _has_noun(anaphor):
             continue
@@ -54,10 +57,10 @@ def _has_room(words: Words, one: int, fill: str) -> bool:
         return False
     if after[0] == "of" and after[1] in _SETS:
         return False
-    touches = one + 1 < len(words) and words.end[one] == words.start[one + 1]
+    touches = words.touches(one + 1)
     if touches and after[0] == "'" and words.lower[one] == "ones":
         return fill.endswith("s") or bool(words.quote[one])  # Not "the children' toys".
-    return not (touches and after[0] == "-" and after[1].isalnum())
+    return not (is_in_compound(words, one) or is_in_number(words, one))
 
 
 def _has_noun(anaphor: OneAnaphor) -> bool:

@@ -10,6 +10,7 @@ from ...results.schema import SET_KINDS, Record
 from ...results.views import first_from
 from ...text.words import read_words
 from .edits import Edit, Rewrite
+from .guard import is_safe
 from .ones import edit_ones
 from .plurals import edit_plurals
 
@@ -62,7 +63,8 @@ def rewrite(
     ]
     edits: list[Edit] = []
     for edit in sorted(found, key=lambda edit: edit.start):
-        if edit.start >= (edits[-1].end if edits else start) and edit.end <= end:
+        is_free = edit.start >= (edits[-1].end if edits else start) and edit.end <= end
+        if is_free and is_safe(words, edit):
             edits.append(edit)
     return Rewrite(_apply(text, edits, start), edits)
 

@@ -1,11 +1,11 @@
 """What the anaphor's own speaker would call each member."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ...text import forms
 from ...text.inflection import is_plural, spell
+from ...text.labels import LABELLED_NOUNS
 from ...text.lexicon import noun_class
 from ...text.names import Name
 from ...text.traits import is_name
@@ -154,16 +154,20 @@ def _phrase(words: Words, anaphor: int, mention: MemberWords) -> Label | None:
             if (said := _retold(words, anaphor, there, i)) is None:
                 return None
             swaps[i] = said
-    plural = is_plural(there, noun)
+    plural = noun not in there.opaque and is_plural(there, noun)
     if is_name(there, noun) and opening not in forms.DETERMINERS | forms.POSSESSIVES:
-        name = there.quoted(inside[0], inside[-1])
-        # The full stop in "So did plan B." is the sentence's.
-        return Label(re.sub(r"(?<= [A-Z])\.$", "", name), plural)
+        if lower in LABELLED_NOUNS and _is_common_nearby(there, noun):
+            return Label(spell(there, inside, {}))  # "plan B"
+        return Label(there.quoted(inside[0], inside[-1]), plural)
     if opening in _DEFINITE and len(inside) > 1:
         swaps[inside[0]] = _DEFINITE[opening]
     text = spell(there, inside, swaps)
     is_counted = opening in forms.NUMBERS - {"one"} and there.dep[inside[0]] == "nummod"
     return Label(f"the {text}" if is_counted else text, plural)
+
+
+def _is_common_nearby(words: Words, noun: int) -> bool:
+    return words.lower[noun] in words.text[max(0, noun - 200) : noun + 200]
 
 
 def _retold(words: Words, anaphor: int, there: Words, i: int) -> str | None:
