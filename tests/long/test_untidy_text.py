@@ -43,7 +43,11 @@ def answers(doc):
             for a in doc._.plural_anaphors
         ],
         [(a.score, letters(a.antecedent), a.fill) for a in doc._.one_anaphors],
-        [(letters(t), t.tag_, t.dep_, letters(t.head)) for t in doc if t.tag_ != "_SP"],
+        [
+            (letters(t), t.tag_, t.dep_, letters(t.head))
+            for t in doc
+            if t.tag_ not in ("_SP", "XX")
+        ],
         [(letters(entity), entity.label_) for entity in doc.ents],
     ]
 
