@@ -39,7 +39,7 @@ class Words:
         else:
             cleaned = clean(source, layout)
             rows, self.lists = repair(read_rows(doc, cleaned), cleaned, layout)
-        self._cleaned = cleaned
+        self.cleaned = cleaned
         self._firsts = [row.start for row in rows]
         self._stops = [row.end for row in rows]
         self.start: list[int] = cleaned.starts[self._firsts].tolist()
@@ -108,7 +108,7 @@ class Words:
 
     def quoted(self, first: int, last: int) -> str:
         """The text of these words as typed, on one line and without markup."""
-        cleaned, inside = self._cleaned, slice(self._firsts[first], self._stops[last])
+        cleaned, inside = self.cleaned, slice(self._firsts[first], self._stops[last])
         places = zip(cleaned.starts[inside], cleaned.ends[inside], strict=True)
         typed = (
             " " if char.isspace() else self.source[start:end]
