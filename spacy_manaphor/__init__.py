@@ -7,7 +7,15 @@ from .output.json import from_json, to_json
 from .pipeline import factories as _factories  # noqa: F401
 from .pipeline.loading import load
 from .results.extensions import register_extensions
-from .results.records import Member, OneAnaphor, OneUse, PluralAnaphor
+from .results.records import (
+    Entity,
+    Member,
+    Mention,
+    OneAnaphor,
+    OneUse,
+    PluralAnaphor,
+    Quotation,
+)
 
 if TYPE_CHECKING:
     from .long import resolve_long
@@ -17,10 +25,13 @@ if TYPE_CHECKING:
     from .pipeline.dialogue import from_turns
 
 __all__ = [
+    "Entity",
     "Member",
+    "Mention",
     "OneAnaphor",
     "OneUse",
     "PluralAnaphor",
+    "Quotation",
     "from_json",
     "from_turns",
     "load",

@@ -9,6 +9,7 @@ from ..long import Piece
 from ..long.engine import results_json
 from ..output import conllu, csv, html, pretty
 from ..output.rewrite import rewrite
+from ..results.entity_schema import ENTITY_KEYS, entity_keys_in
 from ..results.schema import ATTRIBUTES, FORMAT_VERSION
 from ..text.conversation import replace_texts
 from .document import Document
@@ -133,8 +134,10 @@ def _record(document: Document, results: dict[str, Any]) -> dict[str, Any]:
     is_ours = fields.get("version") == FORMAT_VERSION and all(
         attribute in fields for attribute in ATTRIBUTES
     )
+    # Earlier output may still hold the input's own "entities".
+    theirs = set(ENTITY_KEYS).difference(entity_keys_in(fields)) if is_ours else results
     for key in results:
-        if key in fields and fields[key] != results[key] and not is_ours:
+        if key in fields and fields[key] != results[key] and key in theirs:
             spare = f"input_{key}"
             while spare in fields:
                 spare = f"input_{spare}"

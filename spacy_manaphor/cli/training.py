@@ -174,7 +174,8 @@ def _summarize(report: "Report") -> None:
 
     typer.echo(f"Good records: {report.records:,}")
     for component, parts in TAUGHT_BY.items():
-        counts = (f"{labels} {report.labels[labels]:,}" for labels in parts.values())
+        sorts = (labels for part in parts.values() for labels in part)
+        counts = (f"{labels} {report.labels[labels]:,}" for labels in sorts)
         typer.echo(f"Labels for {component}: {', '.join(counts)}")
     if chains := report.labels["chains"]:
         typer.echo(f"Coreference chains, which help plural_clusterer: {chains:,}")

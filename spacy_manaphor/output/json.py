@@ -6,9 +6,11 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..results import storage
+from ..results.entity_schema import ENTITY_ATTRIBUTES, ENTITY_KEYS, entity_keys_in
 from ..results.offsets import shift
 from ..results.schema import ATTRIBUTES, FORMAT_VERSION, check_format, validate
 from ..results.views import span_at
+from .joining import merge_entities
 
 _RESULT_KEYS = (*ATTRIBUTES, "turns", "chains", "preceding")
 
@@ -22,7 +24,8 @@ def to_json(doc: Doc) -> dict[str, Any]:
     stored = storage.read(doc)
     data = {"version": FORMAT_VERSION, "text": doc.text}
     data.update({attribute: _copy(stored.get(attribute)) for attribute in ATTRIBUTES})
-    data.update({k: _copy(stored[k]) for k in ("chains", "preceding") if k in stored})
+    optional = (*ENTITY_KEYS, "chains", "preceding")
+    data.update({key: _copy(stored[key]) for key in optional if key in stored})
     if "turns" in doc.spans:
         data["turns"] = [
             {"span": [turn.start_char, turn.end_char], "speaker": turn.label_}
@@ -34,15 +37,18 @@ def to_json(doc: Doc) -> dict[str, Any]:
 
 def join_json(pieces: Iterable[tuple[int, Doc]]) -> dict[str, Any]:
     """What `to_json` would give for the whole text that these pieces tile."""
-    texts = []
+    texts, cuts = [], []
     joined: dict[str, Any] = dict.fromkeys(ATTRIBUTES)
     for offset, doc in pieces:
         texts.append(doc.text)
+        cuts.append(offset)
         for attribute, records in storage.read(doc).items():
-            if attribute in joined:
-                joined[attribute] = joined[attribute] or []
+            if attribute in (*ATTRIBUTES, *ENTITY_ATTRIBUTES):
+                joined[attribute] = joined.get(attribute) or []
                 joined[attribute] += shift(records, offset)
-    return {"version": FORMAT_VERSION, "text": "".join(texts), **joined}
+    joined = {"version": FORMAT_VERSION, "text": "".join(texts), **joined}
+    merge_entities(joined, cuts)
+    return joined
 
 
 def from_json(doc: Doc, data: Mapping[str, Any]) -> Doc:
@@ -64,7 +70,8 @@ def from_json(doc: Doc, data: Mapping[str, Any]) -> Doc:
             "The data belongs to another text, so its offsets don't fit this Doc. "
             "Make the Doc from data['text']."
         )
-    results = validate({key: data.get(key) for key in _RESULT_KEYS}, text)
+    given = {key: data.get(key) for key in (*_RESULT_KEYS, *entity_keys_in(data))}
+    results = validate(dict.fromkeys(ENTITY_KEYS) | given, text)
     if (turns := results.pop("turns")) is not None:
         spans = [span_at(doc, turn["span"]) for turn in turns]
         for span, turn in zip(spans, turns, strict=True):

@@ -1,13 +1,15 @@
 """The `doc._` and `token._` attributes."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import partial
 from typing import Any
 
 from spacy.tokens import Doc, Token
 
 from . import storage
+from .entity_views import entity_headed_by, view_entity, view_quotation
 from .plain import to_plain
+from .records import Entity, Quotation
 from .schema import ATTRIBUTES, Record, validate
 from .span_group import ANAPHORS, kind_of
 from .views import first_from, view
@@ -32,6 +34,16 @@ def register_extensions() -> None:
             "anaphor_kind",
             getter=_get_kind,
             setter=partial(_refuse, "anaphor_kind", ANAPHORS),
+        )
+    if not Doc.has_extension("entities"):
+        Doc.set_extension("entities", getter=_get_entities, setter=_set_entities)
+    if not Doc.has_extension("quotations"):
+        Doc.set_extension("quotations", getter=_get_quotations, setter=_set_quotations)
+    if not Token.has_extension("entity"):
+        Token.set_extension(
+            "entity",
+            getter=_get_entity,
+            setter=partial(_refuse, "entity", ["entities"]),
         )
 
 
@@ -74,6 +86,48 @@ def _set_all(attribute: str, doc: Doc, records: Iterable[Any] | None) -> None:
         ]
     checked = validate({**changes, "preceding": stored.get("preceding")}, doc.text)
     storage.write(doc, **{key: checked[key] for key in changes})
+
+
+def _get_entities(doc: Doc) -> list[Entity] | None:
+    stored = storage.read(doc).get("entities")
+    return None if stored is None else [view_entity(doc, e) for e in stored]
+
+
+def _get_quotations(doc: Doc) -> list[Quotation] | None:
+    stored = storage.read(doc).get("quotations")
+    return None if stored is None else [view_quotation(doc, q) for q in stored]
+
+
+def _get_entity(token: Token) -> Entity | None:
+    stored = entity_headed_by(token)
+    return None if stored is None else view_entity(token.doc, stored)
+
+
+def _set_entities(doc: Doc, entities: Iterable[Entity] | None) -> None:
+    plain = None if entities is None else to_plain(doc, "entities", entities)
+    if quotations := storage.read(doc).get("quotations"):
+        ids = {entity["id"] for entity in plain or ()}
+        quotations = [_among(ids, quotation) for quotation in quotations]
+    _write_entities(doc, entities=plain, quotations=quotations)
+
+
+def _set_quotations(doc: Doc, quotations: Iterable[Quotation] | None) -> None:
+    plain = None if quotations is None else to_plain(doc, "quotations", quotations)
+    _write_entities(doc, entities=storage.read(doc).get("entities"), quotations=plain)
+
+
+def _among(ids: Container[int], quotation: Record) -> Record:
+    """The quotation without a speaker or addressees that are no longer entities."""
+    kept = dict(quotation)
+    if "speaker" in kept and kept["speaker"] not in ids:
+        kept["speaker"] = None
+    if "addressees" in kept:
+        kept["addressees"] = [number for number in kept["addressees"] if number in ids]
+    return kept
+
+
+def _write_entities(doc: Doc, **changes: object) -> None:
+    storage.write(doc, **validate(changes, doc.text))
 
 
 def _refuse(name: str, attributes: Iterable[str], token: Token, value: object) -> None:

@@ -3,13 +3,19 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
+# These may list two entities by their ids, which looks like offsets.
+_ID_FIELDS = ("members", "addressees", "absorbed")
+
 
 def map_offsets(value: Any, change: Callable[[int, int], Sequence[int]]) -> Any:
     """A copy of the data in which each `[start, end]` is changed."""
     if _is_offsets(value):
         return list(change(*value))
     if isinstance(value, dict):
-        return {key: map_offsets(item, change) for key, item in value.items()}
+        return {
+            key: list(item) if _is_ids(key, item) else map_offsets(item, change)
+            for key, item in value.items()
+        }
     if isinstance(value, list | tuple):
         return [map_offsets(item, change) for item in value]
     return value
@@ -22,9 +28,17 @@ def shift(value: Any, by: int) -> Any:
 def all_offsets(value: Any) -> Iterator[Sequence[int]]:
     if _is_offsets(value):
         yield value
-    elif isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            if not _is_ids(key, item):
+                yield from all_offsets(item)
+    elif isinstance(value, list | tuple):
+        for item in value:
             yield from all_offsets(item)
+
+
+def _is_ids(key: str, value: Any) -> bool:
+    return key in _ID_FIELDS and _is_offsets(value)
 
 
 def _is_offsets(value: Any) -> bool:

@@ -1,13 +1,23 @@
 """Turn records into the plain data that a Doc stores."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import fields
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
+from .entity_views import view_entity, view_mention, view_quotation
 from .excerpts import offset_within
-from .records import Member, OneAnaphor, OneUse, PluralAnaphor
+from .lazy_list import LazyList
+from .records import (
+    Entity,
+    Member,
+    Mention,
+    OneAnaphor,
+    OneUse,
+    PluralAnaphor,
+    Quotation,
+)
 from .schema import SENSE_FIELDS, Record
 from .views import view, view_member
 
@@ -15,6 +25,8 @@ _TYPES = {
     "one_uses": OneUse,
     "one_anaphors": OneAnaphor,
     "plural_anaphors": PluralAnaphor,
+    "entities": Entity,
+    "quotations": Quotation,
 }
 # Stored keys that no field shows. Each holds while these fields stay as they were.
 _UNSHOWN = {"below_threshold": ("word", "use", "score"), "mentions": ("head",)}
@@ -28,6 +40,13 @@ def to_plain(doc: Doc, attribute: str, records: Iterable[Any]) -> list[Record]:
             f"doc._.{attribute} takes a list of spacy_manaphor.{expected.__name__} "
             f"records, or None, but was given {records!r:.80}"
         )
+    if expected is Entity:
+        return [_edited(doc, record, view_entity, members=[]) for record in listed]
+    if expected is Quotation:
+        return [
+            _edited(doc, record, view_quotation, speaker=None, addressees=[])
+            for record in listed
+        ]
     return [_record(doc, attribute, record) for record in listed]
 
 
@@ -47,12 +66,21 @@ def _record(
     return {name: value for name, value in plain.items() if name not in unknown}
 
 
-def _member(doc: Doc, member: Member) -> Record:
-    plain = _fields(doc, member)
-    if member._source and member._source.doc is doc:
-        stored = member._source.stored
-        return _edit(stored, _fields(doc, view_member(doc, stored)), plain)
-    return plain
+def _edited(
+    doc: Doc,
+    record: Entity | Quotation | Member | Mention,
+    build: Callable[[Doc, Record], Any],
+    **no_ids: object,
+) -> Record:
+    """`no_ids` has the fields that refer to entities, each with its empty value."""
+    plain = _fields(doc, record)
+    if not (record._source and record._source.doc is doc):
+        return plain
+    stored = record._source.stored
+    # The entities that it referred to may be gone by now.
+    as_read = _fields(doc, build(doc, {**stored, **no_ids}))
+    as_read |= {key: _value(doc, stored[key]) for key in no_ids if key in stored}
+    return _edit(stored, as_read, plain)
 
 
 def _edit(stored: Record, as_read: Record, now: Record) -> Record:
@@ -97,10 +125,16 @@ def _value(doc: Doc, value: Any) -> Any:
             return [at + value.idx, at + value.idx + len(value)]
         return [at + value.start_char, at + value.end_char]
     if isinstance(value, Member):
-        return _member(doc, value)
+        return _edited(doc, value, view_member)
+    if isinstance(value, Mention):
+        return _edited(doc, value, view_mention)
+    if isinstance(value, Entity):
+        if value.mentions:
+            _value(doc, value.mentions[0].span)  # Refuses that of another Doc.
+        return value.id
     if isinstance(value, PluralAnaphor):
         at = offset_within(doc, value.token.doc) or 0
         return [at + value.start_char, at + value.end_char]
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | LazyList):
         return [_value(doc, item) for item in value]
     return value

@@ -1,7 +1,7 @@
 """The records that users read from `doc._` and build for gold data."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from spacy.tokens import Doc, Span, Token
 
 from ..text import forms
+from .lazy_list import LazyList
 from .schema import Record
 
 _WORD = re.compile(r"[^\W_]+")
@@ -109,9 +110,7 @@ class Member:
     _source: Source | None = field(default=None, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        _fill(self, span=_as_span(self.span))
-        if self.head is None:
-            _fill(self, head=_head_of(self.span))
+        _fill_phrase(self)
 
 
 class _Lazy:
@@ -154,9 +153,124 @@ class PluralAnaphor(_WordRecord):
 PluralAnaphor.previous = _Lazy()  # type: ignore[assignment]
 
 
+@dataclass(frozen=True)
+class Mention:
+    """A phrase that refers to an entity.
+
+    >>> Mention(doc[0:2], head=doc[1])
+    """
+
+    span: Span
+    head: Token = None  # type: ignore[assignment]
+    _: KW_ONLY
+    score: float = 1.0
+    _source: Source | None = field(default=None, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        _fill_phrase(self)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Entity:
+    """A person, organisation, place, thing or group, with its mentions.
+
+    >>> Entity(0, "Nora Vane", kind="person", mentions=[doc[0:2], doc[7]])
+    """
+
+    id: int
+    name: str | None = None
+    _: KW_ONLY
+    aliases: list[str] = field(default_factory=list)
+    is_named: bool = None  # type: ignore[assignment]
+    kind: str | None = None
+    is_narrator: bool = False
+    mentions: Sequence[Mention] = ()
+    members: Sequence["Entity"] = ()
+    _source: Source | None = None
+
+    def __post_init__(self) -> None:
+        if self.is_named is None:
+            _fill(self, is_named=self.name is not None)
+        if not isinstance(self.mentions, LazyList):
+            _fill(self, mentions=_as_mentions(self.mentions))
+        if not isinstance(self.members, LazyList):
+            _fill(self, members=_as_entities("members", self.members))
+
+    def __repr__(self) -> str:
+        count = len(self.mentions)
+        return (
+            f"<Entity {self.id}: {self.name!r}, {self.kind or 'no kind'}, "
+            f"{count} mention{'s' * (count != 1)}>"
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.id, self.name))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Entity):
+            return NotImplemented
+        return self._summary() == other._summary() and self.mentions == other.mentions
+
+    def _summary(self) -> tuple[object, ...]:
+        names = self.name, self.aliases, self.is_named
+        members = [member.id for member in self.members]
+        return self.id, names, self.kind, self.is_narrator, members
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """A stretch of direct speech, with its quotation marks.
+
+    >>> Quotation(doc[0:5], speaker=nora, addressees=[tom])
+    """
+
+    span: Span
+    speaker: Entity | None = None
+    addressees: list[Entity] = field(default_factory=list, hash=False)
+    _: KW_ONLY
+    score: float = 1.0
+    _source: Source | None = field(default=None, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        _fill(self, span=_as_span(self.span))
+        _fill(self, addressees=_as_entities("addressees", self.addressees))
+        if not isinstance(self.speaker, Entity | None):
+            raise TypeError(
+                "speaker takes an Entity, such as doc._.entities[0], or None, but "
+                f"was given {self.speaker!r:.60}"
+            )
+
+
 def _fill(record: object, **values: object) -> None:
     for name, value in values.items():
         object.__setattr__(record, name, value)
+
+
+def _fill_phrase(record: Member | Mention) -> None:
+    _fill(record, span=_as_span(record.span))
+    if record.head is None:
+        _fill(record, head=_head_of(record.span))
+    elif not isinstance(record.head, Token) and isinstance(record, Mention):
+        raise TypeError(f"head must be a Token, like doc[3], not {record.head!r:.60}")
+
+
+def _as_mentions(mentions: Iterable[Mention | Span | Token]) -> list[Mention]:
+    # A Span can be iterated too, which would make a mention of each of its words.
+    if isinstance(mentions, Span) or not isinstance(mentions, Iterable):
+        raise TypeError(
+            f"mentions takes a list, such as [doc[0:2]], but was given {mentions!r:.60}"
+        )
+    return [m if isinstance(m, Mention) else Mention(_as_span(m)) for m in mentions]
+
+
+def _as_entities(name: str, entities: Iterable[Entity]) -> list[Entity]:
+    listed = list(entities) if isinstance(entities, Iterable) else None
+    if listed is None or not all(isinstance(entity, Entity) for entity in listed):
+        raise TypeError(
+            f"{name} takes a list of Entity records, such as doc._.entities[:2], but "
+            f"was given {entities!r:.60}"
+        )
+    return listed
 
 
 def _as_members(members: Iterable[Member | Span | Token]) -> list[Member]:

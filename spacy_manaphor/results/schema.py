@@ -5,13 +5,13 @@ while null means "known to have none". In a piece of a long text, a link with ne
 offsets points into one of the excerpts under "preceding".
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+# Pydantic copies a mutable default for each instance.
+# ruff: noqa: RUF012
+
+from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
-    AfterValidator,
-    BaseModel,
-    ConfigDict,
     Field,
     StrictInt,
     ValidationError,
@@ -21,14 +21,23 @@ from pydantic import (
 from spacy.parts_of_speech import IDS as POS_IDS
 
 from ..errors import check_version
-from ..text import forms
-from ..text.cleaning import clean
+from .entity_schema import CoverageData, EntityData, QuotationData, check_entities
+from .fields import (
+    Earlier,
+    FieldError,
+    Link,
+    Offsets,
+    OneWord,
+    Record,
+    Results,
+    Score,
+    Stretch,
+    Strict,
+)
+from .fields import spelling as spelling
 
 FORMAT_VERSION = 1
 ATTRIBUTES = ("one_uses", "one_anaphors", "plural_anaphors")
-
-Record = dict[str, Any]
-Results = dict[str, Any]
 
 Use = Literal["numeric", "generic", "partitive", "idiomatic", "object", "anaphoric"]
 Subtype = Literal["impersonal", "indefinite", "person"]
@@ -45,93 +54,11 @@ SET_KINDS = ("split", "coordinated")
 SENSE_FIELDS = ("antecedent_type", "relation", "inherited", "contrasting", "fill")
 
 
-class FieldError(ValueError):
-    """What is wrong with the data, and the keys and indices that lead there."""
-
-    def __init__(self, path: Sequence[str | int], problem: str) -> None:
-        super().__init__(path, problem)
-        self.path, self.problem = path, problem
-
-    def __str__(self) -> str:
-        # A key may hold anything, such as a terminal's escape codes.
-        steps = (
-            f".{step}" if str(step).isidentifier() else f"[{step!r}]"
-            for step in self.path
-        )
-        return f"{''.join(steps).removeprefix('.')}: {self.problem}"
-
-
-def spelling(word: str) -> str:
-    """The word as the models read it: in lower case, without soft hyphens and such."""
-    return (word if word.isalpha() else clean(word).text).lower()
-
-
-def _inside_text(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, int]:
-    assert info.context is not None
-    start, end = offsets
-    text = info.context["text"]
-    if not 0 <= start < end <= len(text):
-        raise ValueError(
-            f"{list(offsets)} is not a stretch of the text: give [start, end] "
-            f"characters with 0 <= start < end <= {len(text)}"
-        )
-    return offsets
-
-
-def _words_of_text(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, int]:
-    assert info.context is not None
-    return _has_words(_inside_text(offsets, info), info.context["text"], 0)
-
-
-def _inside_excerpt(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, int]:
-    assert info.context is not None
-    start, end = offsets
-    for first, text in info.context["excerpts"]:
-        if first <= start < end <= first + len(text):
-            return _has_words(offsets, text, first)
-    raise ValueError(
-        f"{list(offsets)} lies in none of the excerpts of the preceding text: "
-        "point it into one of them, or remove it"
-    )
-
-
-def _has_words(offsets: tuple[int, int], text: str, first: int) -> tuple[int, int]:
-    if text[offsets[0] - first : offsets[1] - first].isspace():
-        raise ValueError(f"{list(offsets)} is only whitespace: point it at a word")
-    return offsets
-
-
-def _is_reachable(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, int]:
-    assert info.context is not None
-    is_earlier = offsets[0] < 0 and info.context["excerpts"]
-    return (_inside_excerpt if is_earlier else _words_of_text)(offsets, info)
-
-
-def _is_one(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, int]:
-    assert info.context is not None
-    word = info.context["text"][offsets[0] : offsets[1]]
-    if word != word.strip() or spelling(word) not in forms.ONES:
-        raise ValueError(f"{list(offsets)} is {word!r}: point it at 'one' or 'ones'")
-    return offsets
-
-
-_Stretch = Annotated[tuple[StrictInt, StrictInt], AfterValidator(_inside_text)]
-_Offsets = Annotated[tuple[StrictInt, StrictInt], AfterValidator(_words_of_text)]
-_Earlier = Annotated[tuple[StrictInt, StrictInt], AfterValidator(_inside_excerpt)]
-_Link = Annotated[tuple[StrictInt, StrictInt], AfterValidator(_is_reachable)]
-_OneWord = Annotated[_Offsets, AfterValidator(_is_one)]
-_Score = Annotated[float, Field(ge=0, le=1)]
-
-
-class _Strict(BaseModel):
-    model_config = ConfigDict(extra="forbid", defer_build=True)
-
-
-class _OneUse(_Strict):
-    word: _OneWord
+class _OneUse(Strict):
+    word: OneWord
     use: Use
     subtype: Subtype | None = None
-    score: _Score = 1.0
+    score: Score = 1.0
     below_threshold: bool = False
 
     @model_validator(mode="after")
@@ -143,23 +70,23 @@ class _OneUse(_Strict):
         return self
 
 
-class _Candidate(_Strict):
-    span: _Link
-    score: _Score
+class _Candidate(Strict):
+    span: Link
+    score: Score
 
 
-class _OneAnaphor(_Strict):
-    word: _OneWord
-    score: _Score = 1.0
-    span: _Offsets | None = None
-    modifiers: list[_Offsets] = []
-    antecedent: _Link | None = None
-    antecedent_head: _Link | None = None
+class _OneAnaphor(Strict):
+    word: OneWord
+    score: Score = 1.0
+    span: Offsets | None = None
+    modifiers: list[Offsets] = []
+    antecedent: Link | None = None
+    antecedent_head: Link | None = None
     candidates: list[_Candidate] = []
     antecedent_type: AntecedentType | None = None
     relation: Relation | None = None
-    inherited: list[_Link] | None = None
-    contrasting: list[_Link] | None = None
+    inherited: list[Link] | None = None
+    contrasting: list[Link] | None = None
     fill: str | None = None
 
     @model_validator(mode="after")
@@ -173,22 +100,22 @@ class _OneAnaphor(_Strict):
         return self
 
 
-class _Member(_Strict):
-    head: _Link
-    span: _Link | None = None
+class _Member(Strict):
+    head: Link
+    span: Link | None = None
     name: str | None = None
-    name_span: _Link | None = None
+    name_span: Link | None = None
     entity: StrictInt | None = None
-    mentions: list[_Offsets] | None = None
+    mentions: list[Offsets] | None = None
 
 
-class _PluralAnaphor(_Strict):
-    word: _Offsets
+class _PluralAnaphor(Strict):
+    word: Offsets
     kind: Kind
-    score: _Score = 1.0
-    span: _Offsets | None = None
+    score: Score = 1.0
+    span: Offsets | None = None
     members: list[_Member] = []
-    previous: _Link | None = None
+    previous: Link | None = None
 
     @model_validator(mode="after")
     def _members_fit_kind(self) -> Self:
@@ -208,12 +135,12 @@ class _PluralAnaphor(_Strict):
 
 
 class _EarlierAnaphor(_PluralAnaphor):
-    word: _Earlier
-    span: _Earlier | None = None
+    word: Earlier
+    span: Earlier | None = None
     previous: None = None
 
 
-class _Excerpt(_Strict):
+class _Excerpt(Strict):
     start: Annotated[StrictInt, Field(lt=0)]
     words: list[Annotated[str, Field(min_length=1)]]
     spaces: list[bool]
@@ -241,23 +168,26 @@ class _Excerpt(_Strict):
         return self
 
 
-class _Preceding(_Strict):
+class _Preceding(Strict):
     excerpts: list[_Excerpt]
     plural_anaphors: list[_EarlierAnaphor] = []
 
 
-class _Turn(_Strict):
-    span: _Stretch
+class _Turn(Strict):
+    span: Stretch
     speaker: str
 
 
-class _Results(_Strict):
+class _Results(Strict):
     preceding: _Preceding | None = None
     one_uses: list[_OneUse] | None = None
     one_anaphors: list[_OneAnaphor] | None = None
     plural_anaphors: list[_PluralAnaphor] | None = None
     turns: list[_Turn] | None = None
-    chains: list[list[_Offsets]] | None = None
+    chains: list[list[Offsets]] | None = None
+    entities: list[EntityData] | None = None
+    quotations: list[QuotationData] | None = None
+    coverage: CoverageData | None = None
 
 
 def validate(data: Mapping[str, Any], text: str) -> Results:
@@ -277,6 +207,7 @@ def validate(data: Mapping[str, Any], text: str) -> Results:
     for record in results.get("plural_anaphors") or ():
         record.get("members", []).sort(key=lambda member: member["head"])
     _check_links(results)
+    check_entities(results)
     return results
 
 

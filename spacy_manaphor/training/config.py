@@ -12,7 +12,7 @@ from thinc.api import Config
 
 from ..pipeline.pipe import AnaphorPipe
 from ..pipeline.presets import COMPONENTS, preset_folder
-from .labels import TAUGHT_BY
+from .labels import TAUGHT_BY, teaches
 
 _TEMPLATE = Path(__file__).with_name("template.cfg")
 _EVALUATIONS = 4
@@ -36,7 +36,7 @@ class Plan(NamedTuple):
     encoder: Path | None = None
 
     def has_labels(self, component: str, part: str = "model") -> bool:
-        return self.labels is None or self.labels[TAUGHT_BY[component][part]] > 0
+        return self.labels is None or teaches(self.labels, component, part)
 
     def trains(self, component: str) -> bool:
         return component in self.components and self.has_labels(component)
@@ -138,7 +138,7 @@ def _describe(component: str, plan: Plan, start: str | None) -> str:
     if component not in plan.components:
         return f"keeps {start}."
     if not plan.trains(component):
-        labels = TAUGHT_BY[component]["model"]
+        labels = " or ".join(TAUGHT_BY[component]["model"])
         return f"keeps {start}, since the data has no labelled {labels}."
     note = f"trains from {start or 'scratch'}."
     if "sense" in TAUGHT_BY[component] and not plan.has_labels(component, "sense"):

@@ -17,7 +17,7 @@ from spacy.util import logger, registry
 from ..pipeline.pipe import AnaphorPipe
 from ..results import storage
 from ..results.span_group import SPANS_KEY
-from .labels import TAUGHT_BY, count_labels
+from .labels import TAUGHT_BY, count_labels, teaches
 
 
 class Corpus:
@@ -86,8 +86,9 @@ def _check_labels(nlp: Language, counts: Counter[str], path: Path) -> None:
         if not isinstance(pipe, AnaphorPipe) or name in frozen:
             continue
         for part, network in pipe.networks.items():
-            if counts[labels := TAUGHT_BY[pipe.factory][part]]:
+            if teaches(counts, pipe.factory, part):
                 continue
+            labels = " or ".join(TAUGHT_BY[pipe.factory][part])
             lack = f"{path} has no labelled {labels}, so the `{part}` of {name}"
             if not network.has_weights:
                 raise ValueError(

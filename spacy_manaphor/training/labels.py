@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ..results.entity_schema import coverage_of, entity_keys_in
 from ..results.schema import (
     ATTRIBUTES,
     SENSE_FIELDS,
@@ -22,10 +23,11 @@ _USE_KEYS = ("word", "use", "subtype")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 #: For each component, the labels that each of its networks learns from.
-TAUGHT_BY = {
-    "one_classifier": {"model": "uses"},
-    "one_antecedent": {"model": "antecedents", "sense": "senses"},
-    "plural_clusterer": {"model": "plurals"},
+TAUGHT_BY: dict[str, dict[str, tuple[str, ...]]] = {
+    "entity_tracker": {"model": ("entities", "quotations")},
+    "one_classifier": {"model": ("uses",)},
+    "one_antecedent": {"model": ("antecedents",), "sense": ("senses",)},
+    "plural_clusterer": {"model": ("plurals",)},
 }
 
 
@@ -53,6 +55,7 @@ def read_gold(record: Any, upstream: Path | None = None) -> tuple[str, Results]:
             _expand_plural(plural, n)
             for n, plural in enumerate(_objects(record, "plurals"))
         ]
+    results |= _expand_entities(record)
     try:
         return text, validate(results, text)
     except FieldError as error:
@@ -67,8 +70,15 @@ def count_labels(gold: Results) -> Counter[str]:
         antecedents=sum("antecedent_head" in anaphor for anaphor in anaphors),
         senses=sum(map(has_sense, anaphors)),
         plurals=len(gold.get("plural_anaphors") or ()),
+        entities=len(gold.get("entities") or ()),
+        quotations=len(gold.get("quotations") or ()),
         chains=len(gold.get("chains") or ()),
     )
+
+
+def teaches(counts: Counter[str], component: str, part: str = "model") -> bool:
+    """Whether these counts include a label that this network learns from."""
+    return any(counts[labels] for labels in TAUGHT_BY[component][part])
 
 
 def has_sense(anaphor: Record) -> bool:
@@ -81,8 +91,9 @@ def has_sense(anaphor: Record) -> bool:
 def _objects(record: Mapping[str, Any], key: str) -> list[Record]:
     items = record[key]
     if not isinstance(items, list) or not all(isinstance(item, dict) for item in items):
+        example = '"mentions": [[4, 7]]' if key == "entities" else '"word": [4, 7]'
         raise ValueError(
-            f'{key}: must be a list of objects, such as [{{"word": [4, 7], ...}}]'
+            f"{key}: must be a list of objects, such as [{{{example}, ...}}]"
         )
     return items
 
@@ -128,6 +139,37 @@ def _expand_member(member: Any, path: Sequence[str | int]) -> Any:
     return {"head": member[0], "mentions": member}
 
 
+def _expand_entities(record: Mapping[str, Any]) -> Results:
+    """The entities and quotations, if the record has any, and their coverage."""
+    results = {key: record[key] for key in entity_keys_in(record)}
+    if "entities" in results:
+        results["entities"] = [
+            _expand_entity(entity, n)
+            for n, entity in enumerate(_objects(record, "entities"))
+        ]
+        # What people label by hand is seldom every thing that a text mentions.
+        if "version" not in record:
+            results["coverage"] = {"entities": "people", **results.get("coverage", {})}
+    return results and results | {"coverage": coverage_of(results)}
+
+
+def _expand_entity(entity: Record, n: int) -> Record:
+    expanded = {"id": n, **entity}
+    if isinstance(mentions := entity.get("mentions"), list):
+        for m, mention in enumerate(mentions):
+            if not isinstance(mention, dict | list):
+                raise FieldError(
+                    ["entities", n, "mentions", m],
+                    f"{mention!r:.40} is not a mention. "
+                    "Write the mentions as [[start, end], ...].",
+                )
+        expanded["mentions"] = [
+            mention if isinstance(mention, dict) else {"head": mention}
+            for mention in mentions
+        ]
+    return expanded
+
+
 def _as_written(path: Sequence[Any], record: Mapping[str, Any]) -> Sequence[Any]:
     """Where a field of the expanded labels stands in the compact record."""
     ones, plurals = record.get("ones"), record.get("plurals")
@@ -145,4 +187,8 @@ def _as_written(path: Sequence[Any], record: Mapping[str, Any]) -> Sequence[Any]
             return ["plurals", n, "members", m, *([0] if key == "head" else []), *rest]
         case ["plural_anaphors", *rest] if plurals:
             return ["plurals", *rest]
+        case ["entities", n, "mentions", m, "head", *rest] if isinstance(
+            record["entities"][n]["mentions"][m], list
+        ):
+            return ["entities", n, "mentions", m, *rest]
     return path

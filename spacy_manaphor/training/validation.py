@@ -68,7 +68,8 @@ def inspect(doc: Doc) -> Iterator[Finding]:
     if not count_labels(gold) and not gold.get("one_anaphors"):
         yield Finding(
             "unlabelled",
-            "the record teaches nothing. Labels go under 'ones' and 'plurals'.",
+            "the record teaches nothing. Labels go under 'ones', 'plurals', "
+            "'entities' and 'quotations'.",
         )
     ranker, plurals = cache_of(doc.vocab).shared("validation", _build_models)
     windows = plurals.windows(words)
