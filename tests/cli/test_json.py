@@ -1,5 +1,6 @@
 import gzip
 import hashlib
+import io
 import json
 import sqlite3
 from contextlib import closing
@@ -8,7 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from spacy_manaphor import from_turns, to_json
+from spacy_manaphor import Entity, from_turns, to_json
+from spacy_manaphor.cli.document import Document
+from spacy_manaphor.cli.formats import Format, Writer
 
 SAID, MEANT = "Ivo met Lena. They left.", "Ivo met Lena. Ivo and Lena left."
 AS_TEXT = ["-f", "text", "--min-score", "0"]
@@ -111,3 +114,17 @@ def test_the_first_release_stamps_hold_for_what_it_read_alike(
     with closing(sqlite3.connect("out/.manaphor/progress.sqlite")) as state:
         [(stamp,)] = state.execute("SELECT stamp FROM outputs")
     assert (stamp == hashlib.sha256((digest + recipe).encode()).hexdigest()) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("earlier", "is_kept"), [({"hashtags": []}, True), ([{"mentions": []}], False)]
+)
+def test_a_rerun_replaces_only_our_own_entities(base, earlier, is_kept):
+    doc = base.make_doc("Ann left.")
+    fields = to_json(doc) | {"entities": earlier}
+    doc._.entities = [Entity(0, "Ann", mentions=[doc[0]])]
+    document, out = Document("a", content=doc.text, fields=fields), io.StringIO()
+    Writer(Format.JSONL, "text", (), 0).write(document, [(0, doc)], out)
+    record = json.loads(out.getvalue())
+    assert record["entities"] == to_json(doc)["entities"]
+    assert record.get("input_entities") == (earlier if is_kept else None)
