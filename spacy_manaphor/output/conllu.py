@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import TextIO
 
 import conllu
+from spacy.tokens import Doc
 
 from ..results import storage
 from ..results.schema import FORMAT_VERSION
@@ -39,7 +40,7 @@ def write_conllu(
             out, name, _hash(name, doc.text, used), columns or {}
         )
         links = writer.backlog.add(offset, doc)
-        writer.add(links)
+        writer.add(links, offset, doc)
         writer.write(writer.backlog.release())
     if writer:
         writer.write(writer.backlog.release(everything=True), ends_text=True)
@@ -69,8 +70,8 @@ class _Writer:
         self._written = 0
         self._follows_space = True
 
-    def add(self, links: list[Link]) -> None:
-        self._entities.add(links)
+    def add(self, links: list[Link], offset: int, doc: Doc) -> None:
+        self._entities.add(links, offset, doc)
         # CorefUD links entities. These say which of their mentions were meant.
         for link in links:
             own = self._number(link.word)

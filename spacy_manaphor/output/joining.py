@@ -57,7 +57,7 @@ def _renumber(record: Record, renumbered: Mapping[int, int], *keys: str) -> None
     for key in keys:
         if isinstance(ids := record.get(key), list):
             record[key] = list(dict.fromkeys(renumbered.get(n, n) for n in ids))
-        elif ids in renumbered:
+        elif ids is not None and ids in renumbered:
             record[key] = renumbered[ids]
 
 

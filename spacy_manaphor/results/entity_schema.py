@@ -117,7 +117,7 @@ def check_entities(results: Results) -> None:
         entity.setdefault("mentions", [])
     _check_mentions(entities)
     for n, entity in enumerate(entities):
-        path, members = ["entities", n, "members"], entity.get("members", ())
+        path, members = ("entities", n, "members"), entity.get("members", ())
         _check_ids(path, members, ids)
         if entity["id"] in members:
             raise FieldError(path, "the entity is its own member: remove that member")

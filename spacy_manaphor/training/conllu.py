@@ -82,13 +82,21 @@ class _ExportLabels(_Labels):
         # Where someone has corrected the links, they overrule the kind.
         kind = self.words[i].misc["PluralKind"]
         members = []
-        if mention and len(parts := self.document.parts[mention.entity]) > 1:
+        chain = self.chains[mention.entity] if mention else []
+        parts = self.document.parts[mention.entity] if mention else []
+        # "Ann and Tom" has Ann's head, and is no noun for a group.
+        nouns = [
+            m
+            for m in chain
+            if "PluralKind" not in self.words[m.head].misc and self.headed[m.head] is m
+        ]
+        # A group, such as "the twins", may have its parts marked too.
+        steps = self.words[i].misc.get("Heads")
+        if len(parts) > 1 and not any(str(m.head - i) == steps for m in nouns):
             kind = kind if kind in SET_KINDS else "split"
             members = [self.chains[part] for part in parts]
-        elif mention:
-            chain = self.chains[mention.entity]
-            nouns = [m for m in chain if "PluralKind" not in self.words[m.head].misc]
-            kind, members = ("group", [nouns]) if nouns else (kind, [])
+        elif nouns:
+            kind, members = "group", [nouns]
         if not (members and all(members)):
             return {"kind": kind}
         return {
