@@ -131,7 +131,7 @@ def _record(document: Document, results: dict[str, Any]) -> dict[str, Any]:
     """The results beside the input's own fields, none of which is lost."""
     fields = dict(document.fields or {})
     results = {**results, "text": document.text}
-    is_ours = fields.get("version") == FORMAT_VERSION and all(
+    is_ours = fields.get("version") in range(1, FORMAT_VERSION + 1) and all(
         attribute in fields for attribute in ATTRIBUTES
     )
     # Earlier output may still hold the input's own "entities".

@@ -89,6 +89,15 @@ def test_no_field_of_a_record_is_lost(resolve):
     assert records(resolve("-f", "jsonl", stdin=first.stdout)) == [record]
 
 
+def test_results_of_an_older_format_are_replaced(resolve, monkeypatch):
+    [record] = records(resolve("-f", "jsonl", stdin=TEXT))
+    monkeypatch.setattr("spacy_manaphor.cli.formats.FORMAT_VERSION", 3)
+    for version, is_replaced in ((1, True), (3, True), (4, False), ("1", False)):
+        old = record | {"version": version, "plural_anaphors": []}
+        [new] = records(resolve("-f", "jsonl", stdin=json.dumps(old)))
+        assert (new == record) == is_replaced
+
+
 def test_threshold_drops_links(resolve, nlp, monkeypatch):
     for name in ("one_classifier", "one_antecedent", "plural_clusterer"):
         monkeypatch.setattr(nlp.get_pipe(name), "threshold", 0.0)
