@@ -21,7 +21,8 @@ Encoding = Annotated[
     str | None,
     typer.Option(
         metavar="NAME",
-        help="The input's encoding, if it is not UTF-8, UTF-16 or Windows-1252.",
+        help="The input's encoding. Without it, each input is read whole to tell "
+        "UTF-8, Windows-1252 and UTF-16 with a byte-order mark apart.",
         callback=_check_encoding,
     ),
 ]

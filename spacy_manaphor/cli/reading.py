@@ -12,15 +12,17 @@ from enum import StrEnum
 from typing import Any
 
 from ..long import MAX_CHARACTERS, TOO_LONG
-from ..text.files import decode, decode_lines, peek_text
+from ..text.files import without_marks
 from .document import Document
 from .inputs import Input, is_stdout
+from .opening import as_text, peek_text
 from .records import is_json, read_json, read_jsonl
 from .tables import looks_like_table, read_table
 
 DEFAULT_FIELD = "text"
 
-_MAX_BYTES = 4 * MAX_CHARACTERS
+# What looks like plain text may yet prove to be a table of many documents.
+_MAX_READ = 4 * MAX_CHARACTERS
 _GZIP = b"\x1f\x8b"
 _JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
 _TAB_SUFFIXES = (".tsv", ".tab")
@@ -53,7 +55,10 @@ class Reader:
         """A problem with the input as a whole is its last document."""
         try:
             with _open(source) as stream:
-                yield from self._read(stream, source)
+                if (source.size or 0) > _MAX_READ and self._is_plain(stream, source):
+                    raise _too_long(source.name)
+                with as_text(stream, source.name, self.encoding) as text:
+                    yield from self._read(text, source)
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             problem = f"{source.name} is a damaged gzip file ({error}). Copy it again."
             yield Document(source.name, problem=problem)
@@ -67,9 +72,16 @@ class Reader:
     def field(self) -> str:
         return DEFAULT_FIELD if self.text_field is None else self.text_field
 
-    def _read(self, stream: io.BufferedReader, source: Input) -> Iterator[Document]:
+    def _is_plain(self, stream: io.BufferedReader, source: Input) -> bool:
+        """Whether it surely holds no records, told without reading it."""
+        if self.format is not InputFormat.AUTO:
+            return self.format is InputFormat.TEXT
+        form = _guess(source.unpacked.suffix.lower(), head="")
+        return form is InputFormat.TEXT and b"{" not in stream.peek()
+
+    def _read(self, stream: io.TextIOWrapper, source: Input) -> Iterator[Document]:
         name, suffix = source.name, source.unpacked.suffix.lower()
-        head = peek_text(stream, self.encoding)
+        head = peek_text(stream)
         form = _guess(suffix, head) if self.format is InputFormat.AUTO else self.format
         match form:
             case InputFormat.JSONL if _OPENS_VALUE.match(head):
@@ -78,30 +90,21 @@ class Reader:
                     "Use --input-format json."
                 )
             case InputFormat.JSONL:
-                lines = decode_lines(stream, name, self.encoding)
-                return read_jsonl(lines, name, self.field)
+                return read_jsonl(without_marks(stream), name, self.field)
             case InputFormat.JSON:
-                text = decode(stream.read(), name, self.encoding)
+                text = stream.read().removeprefix("\ufeff")
                 return read_json(text, name, self.field)
             case InputFormat.CSV | InputFormat.TSV:
-                lines = decode_lines(stream, name, self.encoding)
                 usual = "\t" if form is InputFormat.TSV else ","
                 own = suffix if suffix in _TABLE_SUFFIXES else None
-                return read_table(lines, name, self.field, usual, own)
+                return read_table(without_marks(stream), name, self.field, usual, own)
         return self._read_text(stream, source)
 
-    def _read_text(
-        self, stream: io.BufferedReader, source: Input
-    ) -> Iterator[Document]:
+    def _read_text(self, stream: io.TextIOWrapper, source: Input) -> Iterator[Document]:
         name = source.name
-        too_long = ValueError(
-            f"{name} {TOO_LONG} If it is a table, use --input-format csv."
-        )
-        if (source.size or 0) > _MAX_BYTES:
-            raise too_long
-        if len(data := stream.read(_MAX_BYTES + 1)) > _MAX_BYTES:
-            raise too_long
-        text = decode(data, name, self.encoding)
+        if len(text := stream.read(_MAX_READ + 1)) > _MAX_READ:
+            raise _too_long(name)
+        text = text.removeprefix("\ufeff")
         if self.format is InputFormat.AUTO:
             if is_json(text):
                 return read_json(text, name, self.field)
@@ -109,8 +112,12 @@ class Reader:
                 lines = io.StringIO(text, newline="")
                 return read_table(lines, name, self.field, ",", None)
         if len(text) > MAX_CHARACTERS:
-            raise too_long
-        return iter([Document(name, text, size=len(data))])
+            raise _too_long(name)
+        return iter([Document(name, text, size=source.size or len(text))])
+
+
+def _too_long(name: str) -> ValueError:
+    return ValueError(f"{name} {TOO_LONG} If it is a table, use --input-format csv.")
 
 
 def _guess(suffix: str, head: str) -> InputFormat:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +10,7 @@ import typer
 
 from ..output.printable import printable
 from ..pipeline.presets import COMPONENTS, DEFAULT_PRESET, PRESETS
+from .opening import read_lines
 from .options import Encoding
 
 if TYPE_CHECKING:
@@ -160,7 +162,8 @@ def _read(
     from ..training.validation import Report
 
     nlp = load_base(base)
-    passages, errors = read_passages(paths, upstream, nlp.max_length, encoding)
+    read = partial(read_lines, encoding=encoding)
+    passages, errors = read_passages(paths, upstream, nlp.max_length, read)
     docs, report = [], Report()
     if not (errors and stop_on_errors):
         for passage, doc in zip(passages, parse(nlp, passages), strict=True):

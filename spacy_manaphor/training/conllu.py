@@ -6,19 +6,20 @@ from pathlib import Path
 
 from ..results.schema import FORMAT_VERSION, SET_KINDS, Record
 from ..text import forms
+from ..text.files import LineReader, read_lines
 from .corefud import Document, Mention, read_documents
 
 _NOUNS = ("NOUN", "PROPN")
 _NOMINALS = (*_NOUNS, "PRON", "NUM")
 
 
-def read_conllu(path: str | Path, encoding: str | None = None) -> Iterator[Record]:
+def read_conllu(path: str | Path, read: LineReader = read_lines) -> Iterator[Record]:
     """A record for each document, in the format of `to_json` and with its `id`.
 
     A word whose answer the file does not settle gets no label. Raises a ValueError
     that names the sentence if the file is malformed.
     """
-    for document in read_documents(Path(path), encoding):
+    for document in read_documents(Path(path), read(Path(path))):
         labels = _ExportLabels(document) if document.is_ours else _ChainLabels(document)
         yield {
             "version": FORMAT_VERSION,

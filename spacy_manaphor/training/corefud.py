@@ -3,7 +3,7 @@
 import io
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,7 +12,6 @@ from conllu.exceptions import ParseException
 
 from ..output.spacing import unescape_spaces
 from ..results.schema import check_format, spelling
-from ..text.files import decode
 
 _BRACKET = re.compile(r"\([^()]+\)?|[^()]+\)")
 _PART = re.compile(r"\[(\d+)/\d+\]$")
@@ -168,11 +167,11 @@ class Document:
         self.mentions.append(Mention(entity, first, last, head, is_predicate))
 
 
-def read_documents(path: Path, encoding: str | None = None) -> Iterator[Document]:
+def read_documents(path: Path, lines: Iterable[str]) -> Iterator[Document]:
     document, fields, done = None, _DEFAULT_FIELDS, 0
-    with io.StringIO(decode(path.read_bytes(), str(path), encoding), None) as lines:
+    with io.StringIO("".join(lines), None) as file:
         try:
-            for sentence in conllu.parse_incr(lines, field_parsers=_field_parsers()):
+            for sentence in conllu.parse_incr(file, field_parsers=_field_parsers()):
                 comments = sentence.metadata
                 fields = comments.get("global.Entity", fields)
                 if document is None or comments.keys() & {"newdoc", "newdoc id"}:

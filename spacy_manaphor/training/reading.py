@@ -10,7 +10,7 @@ from spacy.vocab import Vocab
 
 from ..output.json import to_json
 from ..results.schema import Results
-from ..text.files import read_lines
+from ..text.files import LineReader, read_lines
 from .conllu import read_conllu
 from .labels import read_gold
 
@@ -33,11 +33,11 @@ def read_passages(
     paths: Iterable[Path],
     upstream: Path | None = None,
     max_length: int = 1_000_000,
-    encoding: str | None = None,
+    read: LineReader = read_lines,
 ) -> tuple[list[Passage], list[str]]:
     """The good records of these files and folders, and a message for each bad one."""
     passages, errors = [], []
-    for where, record in _read_paths(paths, encoding):
+    for where, record in _read_paths(paths, read):
         if isinstance(record, BadRecord):
             errors.append(record.message)
             continue
@@ -56,16 +56,14 @@ def read_passages(
     return passages, errors
 
 
-def _read_paths(
-    paths: Iterable[Path], encoding: str | None
-) -> Iterator[tuple[str, Any]]:
+def _read_paths(paths: Iterable[Path], read: LineReader) -> Iterator[tuple[str, Any]]:
     for path in paths:
         files = _files_in(path) if path.is_dir() else [path]
         if not files:
             yield "", BadRecord(f"{path}: the folder has no .jsonl or .conllu files.")
         for file in files:
             try:
-                yield from _read_file(file, encoding)
+                yield from _read_file(file, read)
             except OSError as error:
                 yield "", BadRecord(f"{file}: can't read it: {error.strerror}.")
             except ValueError as error:
@@ -83,21 +81,21 @@ def _files_in(folder: Path) -> list[Path]:
     )
 
 
-def _read_file(path: Path, encoding: str | None) -> Iterator[tuple[str, Any]]:
+def _read_file(path: Path, read: LineReader) -> Iterator[tuple[str, Any]]:
     suffix = path.suffix.lower()
     if suffix == ".conllu":
-        records: Iterable[Any] = read_conllu(path, encoding)
+        records: Iterable[Any] = read_conllu(path, read)
     elif suffix == ".spacy":
         records = map(to_json, DocBin().from_disk(path).get_docs(Vocab()))
     else:
-        yield from _read_jsonl(path, encoding)
+        yield from _read_jsonl(path, read)
         return
     for number, record in enumerate(records, 1):
         yield f"{path}, document {record.get('id') or number}", record
 
 
-def _read_jsonl(path: Path, encoding: str | None) -> Iterator[tuple[str, Any]]:
-    lines = enumerate(map(str.strip, read_lines(path, encoding)), 1)
+def _read_jsonl(path: Path, read: LineReader) -> Iterator[tuple[str, Any]]:
+    lines = enumerate(map(str.strip, read(path)), 1)
     for count, (number, line) in enumerate(item for item in lines if item[1]):
         where = f"{path}:{number}"
         if count == 0 and (line == "{" or line.startswith("[")):

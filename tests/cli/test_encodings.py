@@ -9,7 +9,7 @@ from spacy_manaphor.cli import app
 TEXT = "Zoë met Tom and they left the “café”."
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_standard_input_in_each_encoding(resolve, encoding):
     for content in (TEXT, json.dumps({"text": TEXT}, ensure_ascii=False)):
         result = resolve("-f", "jsonl", stdin=content.encode(encoding))
@@ -43,3 +43,11 @@ def test_the_training_commands_read_the_same(
         assert CliRunner().invoke(app, command + options).exit_code == 0
     [doc] = DocBin().from_disk("gold.spacy").get_docs(base.vocab)
     assert doc.text == TEXT
+
+
+@pytest.mark.parametrize("name", ["gold.jsonl", "gold.conllu"])
+def test_the_training_commands_refuse_the_same(save, base, monkeypatch, name):
+    monkeypatch.setattr("spacy_manaphor.training.convert.load_base", lambda _: base)
+    for data, cause in ((b"%PDF-1.7", "PDF"), (TEXT.encode("utf-16-le"), "--encoding")):
+        result = CliRunner().invoke(app, ["validate", str(save(name, data))])
+        assert (result.exit_code, cause in result.output) == (1, True)
