@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Makes .venv with this package and en_core_web_md. Steps that are done are skipped.
 #
-#   scripts/setup.sh [EXTRA | PIPELINE]...     such as: dev ray en_core_web_sm
+#   scripts/setup.sh [EXTRA | PIPELINE | chromium]...     such as: dev en_core_web_sm
 #
 # PYTHON names the interpreter for a new .venv. A torch that .venv has is kept.
 set -euo pipefail
@@ -92,12 +92,24 @@ print('.'.join(version('spacy').split('.')[:2]))")
     find "$scratch/env" -type d -name "$2*" -prune -exec cp -RL {} "$site" \;
 )
 
+# A system package, so never ask for a password: only root, as in a container, gets it.
+install_chromium() {
+  command -v chromium >/dev/null || command -v chromium-browser >/dev/null && return
+  [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null ||
+    fail "Chromium is not on PATH. Install it to test the HTML page in a browser."
+  echo "Installing Chromium with apt-get"
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends chromium >/dev/null
+}
+
 [ -x .venv/bin/pip ] || make_venv
 install_package ""
 install_pipeline en_core_web_md
 for wish in "$@"; do
   case $wish in
     en_core_web_*) install_pipeline "$wish" ;;
+    chromium) install_chromium ;;
     *) install_package "$wish" ;;
   esac
 done

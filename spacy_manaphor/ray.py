@@ -1,4 +1,4 @@
-"""A batch callable for Ray Data. It needs `pip install "spacy-manaphor[ray]"`."""
+"""A batch callable for Ray Data. It needs `pip install ".[ray]"`, run in a clone."""
 
 import json
 from collections.abc import Iterable, Mapping

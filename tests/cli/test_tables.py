@@ -111,7 +111,12 @@ def test_prose_is_no_table(save, prose, field):
         ("a.csv", "", None, "is empty"),
         ("a.xlsx", b"PK\x03\x04xl/workbook.xml", None, "Excel"),
         ("a.csv", b"PK\x03\x04xl/workbook.xml", None, "Excel"),
-        ("a.csv.gz", gzip.compress(b"id,text\n1,a\n")[:-9], None, "damaged gzip"),
+        (
+            "a.csv.gz",
+            gzip.compress(b"id,text\n1,a\n", mtime=0)[:-9],
+            None,
+            "damaged gzip",
+        ),
     ],
 )
 def test_what_cannot_be_read_is_named(save, name, content, field, cause):
