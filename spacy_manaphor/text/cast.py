@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from .files import decode
+from .files import read_lines
 
 KINDS = ("person", "organization", "place", "thing", "group")
 
@@ -39,10 +39,11 @@ class CastRow(NamedTuple):
 
 def read_cast(path: str | Path) -> list[CastRow]:
     """The rows that are not empty. Raises a ValueError that names a bad one."""
-    text = decode(Path(path).read_bytes(), str(path))
     try:
-        cast = list(_read(text))
+        cast = list(_read("".join(read_lines(Path(path)))))
         _check_distinct(cast)
+    except UnicodeError as error:
+        raise ValueError(f"{path}: {error}. Save it as CSV in UTF-8.") from None
     except ValueError as error:
         raise ValueError(f"{path}, {error}") from None
     return cast
