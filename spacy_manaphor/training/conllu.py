@@ -1,6 +1,6 @@
 """Gold records from CoNLL-U: our own export, GUM, or another CorefUD corpus."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from .corefud import Document, Mention, read_documents
 
 _NOUNS = ("NOUN", "PROPN")
 _NOMINALS = (*_NOUNS, "PRON", "NUM")
+_OWN_KINDS = ("person", "organization", "place")
 
 
 def read_conllu(path: str | Path, read: LineReader = read_lines) -> Iterator[Record]:
@@ -135,7 +136,59 @@ class _ChainLabels(_Labels):
             "one_anaphors": ones,
             "plural_anaphors": plurals,
             "chains": [chain for chain in chains if chain],
+            **self._entities(),
+            **({"turns": self.document.turns} if self.document.turns else {}),
         }
+
+    def _entities(self) -> Record:
+        found: dict[str, list[Mention]] = defaultdict(list)
+        for mention in filter(self._refers, self.headed.values()):
+            found[mention.entity].append(mention)
+        if not found:
+            return {}
+        ids = {entity: n for n, entity in enumerate(found)}
+        entities = []
+        for entity, mentions in found.items():
+            parts = self._parts(entity)
+            record = {"id": ids[entity], **self._kind(entity, mentions)}
+            if len(parts) > 1 and parts <= ids.keys() - {entity}:
+                record |= {"kind": "group", "members": sorted(ids[p] for p in parts)}
+            record["mentions"] = [
+                {"head": self._own_head(m), "span": self.offsets(m.first, m.last)}
+                for m in mentions
+            ]
+            entities.append(record)
+        # A corpus that marks no singletons does not say what is no mention.
+        is_whole = any(len(chain) == 1 for chain in self.chains.values())
+        coverage = {"entities": "all" if is_whole else "some", "quotations": False}
+        return {"entities": entities, "coverage": coverage}
+
+    def _refers(self, mention: Mention) -> bool:
+        """False for a predicate, a clause, and a list, which has no head of its own."""
+        head = self.words[mention.head]
+        is_clause = head.upos in ("VERB", "AUX") or any(
+            self.words[child].deprel == "cop" and mention.first <= child <= mention.last
+            for child in head.children
+        )
+        return not (mention.is_predicate or is_clause or self._conjuncts(mention))
+
+    def _parts(self, entity: str) -> set[str]:
+        """The members that a split antecedent or a list gives the entity."""
+        lists = [mention for mention in self.chains[entity] if self._conjuncts(mention)]
+        if not lists:
+            return set(self.document.parts[entity])
+        items = self._listed(lists[0])
+        return {item[0].entity for item in items} if all(items) else set()
+
+    def _kind(self, entity: str, mentions: Sequence[Mention]) -> Record:
+        ((etype, _),) = Counter(m.type for m in mentions).most_common(1)
+        heads = [self.words[mention.head] for mention in mentions]
+        is_several = any(word.is_plural for word in heads) or self._parts(entity)
+        is_one = any(w.lower in forms.SPEAKER | forms.HE | forms.SHE for w in heads)
+        is_named = any(w.upos == "PROPN" and not w.is_plural for w in heads)
+        if etype == "person" and is_several and not (is_one or is_named):
+            return {"kind": "group"}
+        return {"kind": etype if etype in _OWN_KINDS else "thing"} if etype else {}
 
     def _is_plural_anaphor(self, mention: Mention) -> bool:
         head = self.words[mention.head]
@@ -250,6 +303,12 @@ class _ChainLabels(_Labels):
         """A name counts whole: its head is the first word here, the last in spaCy."""
         rest = self._dependents(mention, "flat")
         return self.offsets(mention.head, max(rest, default=mention.head))
+
+    def _own_head(self, mention: Mention) -> list[int]:
+        """A name ends before any other mention in it: "Amsterdam" in a university's."""
+        last = max(self._dependents(mention, "flat"), default=mention.head)
+        inner = (i for i in range(mention.head + 1, last + 1) if i in self.headed)
+        return self.offsets(mention.head, next(inner, last + 1) - 1)
 
     def _dependents(self, mention: Mention, deprel: str) -> list[int]:
         return [

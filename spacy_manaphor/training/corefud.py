@@ -11,7 +11,7 @@ import conllu
 from conllu.exceptions import ParseException
 
 from ..output.spacing import unescape_spaces
-from ..results.schema import check_format, spelling
+from ..results.schema import Record, check_format, spelling
 
 _BRACKET = re.compile(r"\([^()]+\)?|[^()]+\)")
 _PART = re.compile(r"\[(\d+)/\d+\]$")
@@ -28,6 +28,7 @@ class Word:
     deprel: str
     head: int | None  # An index into the document's words.
     sentence: int
+    is_plural: bool
     misc: dict[str, str]
     children: list[int] = field(default_factory=list)
 
@@ -39,6 +40,7 @@ class Mention:
     last: int
     head: int
     is_predicate: bool
+    type: str = ""
 
 
 class Document:
@@ -53,6 +55,9 @@ class Document:
         self.parts: dict[str, list[str]] = defaultdict(list)
         #: By the first word and the entity of the anaphor, the entities it points to.
         self.bridges: dict[tuple[int, str], list[str]] = defaultdict(list)
+        #: Each run of sentences by one speaker.
+        self.turns: list[Record] = []
+        self._speaker: str | None = None
         self._text: list[str] = []
         self._length = 0
         self._gap = ""
@@ -64,10 +69,13 @@ class Document:
 
     def add(self, sentence: conllu.TokenList) -> None:
         first = len(self.words)
+        speaker = sentence.metadata.get("speaker")
         if first and not self.is_ours:
-            is_new = sentence.metadata.keys() & {"newpar", "newpar id"}
-            self._gap = "\n\n" if is_new else " "
+            self._gap = " " if speaker == self._speaker else "\n"
+            if sentence.metadata.keys() & {"newpar", "newpar id"}:
+                self._gap = "\n\n"
         self._add_words(sentence)
+        self._add_turn(speaker, self.words[first:])
         for i in range(first, len(self.words)):
             if (head := self.words[i].head) is not None:
                 if not first <= head < len(self.words):
@@ -75,6 +83,16 @@ class Document:
                 self.words[head].children.append(i)
         self._add_links(sentence, first)
         self._sentences += 1
+
+    def _add_turn(self, speaker: str | None, words: list[Word]) -> None:
+        if not words:
+            return
+        if speaker and speaker == self._speaker:
+            self.turns[-1]["span"][1] = words[-1].end
+        elif speaker:
+            span = [words[0].start, words[-1].end]
+            self.turns.append({"span": span, "speaker": speaker})
+        self._speaker = speaker
 
     def _add_words(self, sentence: conllu.TokenList) -> None:
         first = len(self.words)
@@ -102,6 +120,7 @@ class Document:
                     deprel=token["deprel"].partition(":")[0],
                     head=first + token["head"] - 1 if token["head"] else None,
                     sentence=self._sentences,
+                    is_plural="Number=Plur" in token["feats"],
                     misc=token["misc"],
                 )
             )
@@ -164,7 +183,8 @@ class Document:
             head = min(tops, key=lambda i: self.words[i].deprel in _FUNCTION_WORDS)
         entity = _PART.sub("", values["eid"])
         is_predicate = values.get("link") == "pred"
-        self.mentions.append(Mention(entity, first, last, head, is_predicate))
+        etype = values.get("etype", "")
+        self.mentions.append(Mention(entity, first, last, head, is_predicate, etype))
 
 
 def read_documents(path: Path, lines: Iterable[str]) -> Iterator[Document]:
@@ -200,10 +220,10 @@ def _field_parsers() -> dict:
     def misc(columns: list[str], i: int) -> dict[str, str]:
         return dict(pair.partition("=")[::2] for pair in columns[i].split("|"))
 
-    def unread(columns: list[str], i: int) -> None:
-        return None
+    def unparsed(columns: list[str], i: int) -> str:
+        return columns[i]
 
-    return {"misc": misc, "feats": unread, "deps": unread}
+    return {"misc": misc, "feats": unparsed, "deps": unparsed}
 
 
 def _pairs(misc: dict[str, str], attribute: str) -> list[tuple[str, str]]:

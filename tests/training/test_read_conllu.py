@@ -40,7 +40,8 @@ def read(path):
         path.write_text(header + "".join(map(sentence, sentences)), encoding="utf-8")
         (record,) = read_conllu(path)
         read_gold(record)
-        return spell(record, record["text"])
+        members = [entity.pop("members", None) for entity in record.get("entities", ())]
+        return spell(record, record["text"]) | {"members": members}
 
     return read
 
@@ -67,6 +68,57 @@ def test_split_antecedents(read):
     assert answers(record) == [("They", "split", ["She", "Tom"])] * 2
     assert record["plural_anaphors"][0]["members"][0]["mentions"] == ["Ann Lee", "She"]
     assert record["chains"] == [["Ann Lee", "She"], ["Tom"], ["They", "They"]]
+
+
+def entities(record):
+    return [
+        (entity.get("kind"), [mention["head"] for mention in entity["mentions"]])
+        for entity in record["entities"]
+    ]
+
+
+def test_entities(read):
+    doctor = "He PRON 3 nsubj Entity=(2-person); is AUX 3 cop _; boss NOUN 0 root {}"
+    record = read(
+        MEETING,
+        SHE,
+        doctor.format("Entity=(2-person-pred)"),
+        THEY.format("|SplitAnte=1<3,2<3"),
+        "Bath PROPN 2 nsubj Entity=(6-event(4-place); slept VERB 0 root Entity=6)",
+        "Hats NOUN 0 root Entity=(5-object)",
+    )
+    assert entities(record) == [
+        ("person", ["Ann Lee", "She"]),
+        ("person", ["Tom", "He"]),
+        ("group", ["They"]),
+        ("place", ["Bath"]),
+        ("thing", ["Hats"]),
+    ]
+    assert record["members"] == [None, None, [0, 1], None, None]
+    assert record["coverage"] == {"entities": "all", "quotations": False}
+
+
+def test_a_list_is_no_mention_but_gives_its_group_members(read):
+    record = read(PAIR.format("and"), THEY.format(""))
+    assert [heads for _, heads in entities(record)] == [["Ann"], ["Tom"], ["They"]]
+    assert record["members"] == [None, None, [0, 1]]
+
+
+def test_without_singletons_other_words_are_unknown(read):
+    assert read(SHE, SHE)["coverage"]["entities"] == "some"
+    assert "entities" not in read("Rain NOUN 0 root _")
+
+
+def test_speakers_become_turns(path):
+    said = zip(("Ann", "Ann", "Tom"), (SHE, HATS, SHE), strict=True)
+    content = "".join(f"# speaker = {who}\n{sentence(words)}" for who, words in said)
+    path.write_text(HEADER + content + sentence(HATS), encoding="utf-8")
+    (record,) = read_conllu(path)
+    assert record["text"] == "She smiled Red hats\nShe smiled\nRed hats"
+    assert spell(record["turns"], record["text"]) == [
+        {"span": "She smiled Red hats", "speaker": "Ann"},
+        {"span": "She smiled", "speaker": "Tom"},
+    ]
 
 
 def test_coordination(read):
