@@ -9,12 +9,12 @@ from spacy_manaphor.output.chains import merge_chains
 from spacy_manaphor.papers.markdown import slashed, table
 from spacy_manaphor.papers.vala.coreference import PairModel
 from spacy_manaphor.papers.vala.system import Choice, Resolver, as_record
+from spacy_manaphor.pipeline.chain_scores import ChainScores, score_chains
 from spacy_manaphor.results import storage
 from spacy_manaphor.results.schema import SET_KINDS, Record
 from spacy_manaphor.text.candidates import find_mentions
 
 from . import published
-from .chain_scores import ChainScores, score_chains
 from .linking import as_chains, find_links
 from .novel import Novel, inside
 

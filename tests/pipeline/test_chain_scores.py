@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from project.papers.vala.chain_scores import score_chains
+from spacy_manaphor.pipeline.chain_scores import score_chains
 
 
 def test_partitions_get_the_usual_scores():

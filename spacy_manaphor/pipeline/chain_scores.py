@@ -6,12 +6,14 @@ one, so that the paired chains are as alike as can be. The usual definitions the
 apply. Without shared mentions the scores are the usual ones.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
+
+Chains = Iterable[Collection[Hashable]]
 
 
 class ChainScores(NamedTuple):
@@ -26,35 +28,53 @@ class ChainScores(NamedTuple):
         return sum(self) / len(self)
 
 
-def score_chains(
-    key: Iterable[Collection[int]], response: Iterable[Collection[int]]
-) -> ChainScores:
-    """Chains of one mention are left out, as in the CoNLL shared task."""
+def score_chains(key: Chains, response: Chains) -> ChainScores:
+    return summarize_chains(count_chains(key, response))
+
+
+def count_chains(key: Chains, response: Chains) -> Counter[str]:
+    """The parts of each recall and precision, which add up over a corpus.
+
+    Chains of one mention are left out, as in the CoNLL shared task.
+    """
     gold, found = (
         [set(c) for c in side if len(set(c)) > 1] for side in (key, response)
     )
-    if not gold or not found:
-        return ChainScores(0.0, 0.0, 0.0)
     rows, columns = (np.array([len(c) for c in side]) for side in (gold, found))
     common = _common(gold, found, rows[:, None] + columns)
     links = np.maximum(common - 1, 0).sum()
     dice = 2 * common / (rows[:, None] + columns)
     aligned = dice[linear_sum_assignment(dice, maximize=True)].sum()
-    return ChainScores(
-        _f1(links / (rows - 1).sum(), links / (columns - 1).sum()),
-        _f1(
-            (common**2 / rows[:, None]).sum() / rows.sum(),
-            (common**2 / columns).sum() / columns.sum(),
-        ),
-        _f1(aligned / len(gold), aligned / len(found)),
-    )
+    parts = {
+        "muc recall": (links, (rows - 1).sum()),
+        "muc precision": (links, (columns - 1).sum()),
+        "b_cubed recall": ((common**2 / rows[:, None]).sum(), rows.sum()),
+        "b_cubed precision": ((common**2 / columns).sum(), columns.sum()),
+        "ceaf_e recall": (aligned, len(gold)),
+        "ceaf_e precision": (aligned, len(found)),
+    }
+    counts = {f"{name} right": float(part) for name, (part, _) in parts.items()}
+    return Counter(counts | {name: int(whole) for name, (_, whole) in parts.items()})
+
+
+def summarize_chains(counts: Counter[str]) -> ChainScores:
+    def f1(metric: str) -> float:
+        recall, precision = (
+            counts[f"{name} right"] / (counts[name] or 1)
+            for name in (f"{metric} recall", f"{metric} precision")
+        )
+        return 2 * recall * precision / (recall + precision) if recall else 0.0
+
+    return ChainScores(*map(f1, ChainScores._fields))
 
 
 def _common(
-    gold: Sequence[set[int]], found: Sequence[set[int]], sizes: np.ndarray
+    gold: Sequence[set[Hashable]], found: Sequence[set[Hashable]], sizes: np.ndarray
 ) -> np.ndarray:
     """How many paired copies each two chains have."""
-    chains_of: dict[int, tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    chains_of: dict[Hashable, tuple[list[int], list[int]]] = defaultdict(
+        lambda: ([], [])
+    )
     for side, chains in enumerate((gold, found)):
         for number, chain in enumerate(chains):
             for mention in chain:
@@ -67,7 +87,3 @@ def _common(
         a, b = linear_sum_assignment(likeness[rows, columns], maximize=True)
         common[rows[a, 0], columns[0, b]] += 1
     return common
-
-
-def _f1(recall: float, precision: float) -> float:
-    return float(2 * recall * precision / (recall + precision)) if recall else 0.0
