@@ -28,6 +28,7 @@ workflows:
     - assemble-fast
     - install-fast
     - evaluate
+    - evaluate-entities
   papers:
     - fetch
     - convert
@@ -56,6 +57,8 @@ commands:
     deps:
       - "corpus"
     outputs:
+      - "${vars.work}/corpus/entities-train"
+      - "${vars.work}/corpus/entities-dev"
       - "${vars.work}/corpus/one-train"
       - "${vars.work}/corpus/one-dev"
       - "${vars.work}/corpus/plural-train"
@@ -219,6 +222,19 @@ commands:
       - >-
         python -m project.evaluation presets corpus ${vars.upstream} docs
         --cache ${vars.work}/cache
+
+  - name: evaluate-entities
+    help: "Score their entities and speakers, and write the figures into the docs"
+    script:
+      - >-
+        python -m project.evaluation entities corpus ${vars.upstream} docs
+        --cache ${vars.work}/cache
+      - "python -m project.evaluation books ${vars.upstream} docs"
+
+  - name: check-scenes
+    help: "Compare the labeller of the scenes with people, for corpus/README.md"
+    script:
+      - "python -m project.scenes agreement corpus ${vars.upstream}"
 
   - name: evaluate-bases
     help: "Score them on en_core_web_sm, md, lg and trf, which must be installed"

@@ -13,7 +13,16 @@ import typer
 
 _HOST = "https://github.com"
 _TIMEOUT = 60
-_NOTICES = ("LICENSE", "LICENSE.txt", "README.md")
+_NOTICES = ("LICENSE", "LICENSE.txt", "README.md", "ReadMe.md")
+
+PDNC_NOVELS = (
+    "MansfieldPark",
+    "NorthangerAbbey",
+    "TheSignOfTheFour",
+    "TheSportOfTheGods",
+    "WhereAngelsFearToTread",
+    "WinnieThePooh",
+)
 
 
 class Source(NamedTuple):
@@ -35,8 +44,13 @@ SOURCES = {
     "litbank": Source(
         "dbamman/litbank",
         "3e50db0ffc033d7ccbb94f4d88f6b99210328ed8",
-        ("original/*.txt", "coref/tsv/*.ann", "coref/tsv/*.txt"),
-        "d51b6b8ab98d6a44fba8a43f284cddfe4be5fd96ef5dd19b7f26b3395348e898",
+        (
+            "original/*.txt",
+            "coref/tsv/*.ann",
+            "coref/tsv/*.txt",
+            "quotations/tsv/*.ann",
+        ),
+        "65efef771aff7260abfd5e9c5b30cbd3a2a1e7c54c287a6ef1951a41a2b961c5",
     ),
     "gum": Source(
         "amir-zeldes/gum",
@@ -55,6 +69,22 @@ SOURCES = {
         "98dea1e78dbabdc2b6a44bae8b921ce0c8883bb0",
         ("orig.txt", "resolved.tsv"),
         "9c13a1c0e24180ca05549028099da475ca47f518f9e0607fc7252f5c70cf4abd",
+    ),
+    "gap": Source(
+        "google-research-datasets/gap-coreference",
+        "83135f26025cdd705c04f77e940d0c9201116b80",
+        ("gap-development.tsv", "gap-validation.tsv"),
+        "039c87e09d4b5c3ebd9bc14242f8d64c73b3b78892f252956c5280842f986ae5",
+    ),
+    "pdnc": Source(
+        "Priya22/project-dialogism-novel-corpus",
+        "6fda0a78bda5e9da0854f7befb5dab268abefb7e",
+        tuple(
+            f"data/{novel}/{file}"
+            for novel in PDNC_NOVELS
+            for file in ("novel_text.txt", "character_info.csv", "quotation_info.csv")
+        ),
+        "ed89f59cdb482680eb4fc0c9b7d8472aa32f34098614de3596fccd676a3c76ee",
     ),
     "nfh": Source(
         "yanaiela/num_fh",

@@ -1,7 +1,7 @@
 """Convert corpus/ into the folders that the presets are trained and tuned on."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -14,11 +14,12 @@ from spacy_manaphor.training.labels import read_gold
 from spacy_manaphor.training.reading import Passage
 from spacy_manaphor.training.sources import is_non_commercial
 
+from .entity_sets import read_entity_sets
 from .joining import join_passages
-from .litbank import read_chains
+from .litbank.chains import read_chains
+from .splits import split_novels
 
 _NAME = re.compile(r"(?P<task>one|plural)-(?:.+-)?(?P<split>train|dev)")
-_BENCHMARK_NOVEL = "1342_pride_and_prejudice"
 
 
 def select_records(
@@ -32,15 +33,7 @@ def select_records(
     }
     if not files:
         raise ValueError(f"{corpus} has no files named like one-train.jsonl.")
-    train, dev = (
-        _novels(r for (folder, _), rs in files.items() if split in folder for r in rs)
-        for split in ("train", "dev")
-    )
-    if leaked := train & (dev | {_BENCHMARK_NOVEL}):
-        raise ValueError(
-            f"{', '.join(sorted(leaked))}: held out for evaluation, but named in the "
-            f"train files of {corpus}. Remove those records."
-        )
+    train = split_novels(corpus)["train"]
     for (folder, stem), records in files.items():
         if upstream is None:
             records = [r for r in records if "text" in r]
@@ -55,8 +48,13 @@ def select_records(
         yield Path("plural-train", "litbank.spacy"), chains
 
 
-def _novels(records: Iterable[Record]) -> set[str]:
-    return {Path(r["file"]).stem for r in records if r.get("source") == "litbank"}
+def select_entities(
+    corpus: Path, upstream: Path
+) -> Iterator[tuple[Path, list[Record]]]:
+    """Each of the entity tracker's files, with its records."""
+    for split in ("train", "dev"):
+        for name, records in read_entity_sets(corpus, upstream, split).items():
+            yield Path(f"entities-{split}", f"{name}-{split}.spacy"), records
 
 
 def main(
@@ -69,13 +67,15 @@ def main(
     base: str = "en_core_web_md",
     limit: Annotated[int, typer.Option(help="Records from each file; 0 for all.")] = 0,
 ) -> None:
-    """Write OUTPUT/{one,plural}-{train,dev}/NAME.spacy for each file of CORPUS."""
+    """Write OUTPUT/{entities,one,plural}-{train,dev}/NAME.spacy for each set."""
     try:
+        selected = list(select_records(corpus, upstream))
+        selected += select_entities(corpus, upstream) if upstream else ()
         files = {
             output / name: [
                 _passage(name, r, upstream) for r in records[: limit or None]
             ]
-            for name, records in select_records(corpus, upstream)
+            for name, records in selected
         }
         nlp = load_base(base)
     except (OSError, ValueError) as error:

@@ -1,14 +1,19 @@
 """Measure the shipped presets, and write the figures into the docs."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import typer
 
-from spacy_manaphor.papers.markdown import table
+from spacy_manaphor.papers.markdown import percent, table
+from spacy_manaphor.pipeline.loading import load
 from spacy_manaphor.pipeline.presets import PRESETS
+from spacy_manaphor.training.corpus import cache_encodings
 
+from ..entity_sets import read_entity_sets
 from ..pages import publish
+from .book_scores import resolve_books, score_books
+from .books import read_books
 from .datasets import (
     DEV_SETS,
     ONE_SETS,
@@ -21,6 +26,7 @@ from .datasets import (
     run_nfh,
     run_pride,
 )
+from .entities import count_gap, count_pairs, predict
 from .plot import plot
 from .speed import growth_table, read_messages, speed_tables
 from .tables import figure, pooled, with_interval
@@ -46,6 +52,12 @@ _LABELS = {
     "one_inherited_r": "inherited, recall",
     "rewrite_precision": "precision",
     "rewrite_coverage": "coverage",
+    "entity_conll_f": "CoNLL F1",
+    "entity_muc_f": "MUC",
+    "entity_bcubed_f": "B³",
+    "entity_ceaf_f": "CEAF-e",
+    "speaker_acc": "speaker",
+    "gap_f": "F1",
 }
 _ONE = ("one_use_acc", "one_antecedent_acc")
 _PLURAL = ("plural_f", "plural_split_f", "plural_exact", "plural_left_alone")
@@ -60,6 +72,13 @@ _MAIN = {
     "pride": ("plural_f", "plural_exact", "names"),
     "pride-test": ("plural_f", "names"),
     "gum": ("plural_f", "plural_exact"),
+}
+_CHAINS = ("entity_conll_f", "entity_muc_f", "entity_bcubed_f", "entity_ceaf_f")
+_ENTITIES = {
+    "litbank": (*_CHAINS, "speaker_acc"),
+    "scenes": (*_CHAINS, "speaker_acc"),
+    "gum": _CHAINS,
+    "gap": ("gap_f",),
 }
 
 ByPreset = Mapping[str, Mapping[str, Outcome]]
@@ -95,6 +114,38 @@ def presets(
 
 
 @app.command()
+def entities(
+    corpus: Path, upstream: Path, docs: Path, cache: Path | None = None
+) -> None:
+    """Both presets' entities and speakers on the dev sets."""
+    sets = read_entity_sets(corpus, upstream, "dev")
+    results: dict[str, dict[str, Outcome]] = {preset: {} for preset in PRESETS}
+    for preset in PRESETS:
+        nlp = cache_encodings(load(preset), cache)
+        for name, records in sets.items():
+            count = count_gap if name == "gap" else count_pairs
+            results[preset][name] = count(predict(nlp, records))
+    labels = {name: f"{name}-dev ({len(records)})" for name, records in sets.items()}
+    publish({"entities": _table(results, _ENTITIES, labels, "set (texts)")}, docs)
+
+
+@app.command()
+def books(upstream: Path, docs: Path) -> None:
+    """Both presets on whole novels, through the command."""
+    sets = read_books(upstream)
+    rows = []
+    for name, novels in sets.items():
+        columns = [score_books(resolve_books(novels, preset)) for preset in PRESETS]
+        metrics = [m for m in columns[0] if any(c[m] is not None for c in columns)]
+        rows += [
+            [name * (m == metrics[0]), m, *(percent(column[m]) for column in columns)]
+            for m in metrics
+        ]
+    header = ["set", "metric", *(f"`{preset}`" for preset in PRESETS)]
+    publish({"books": table(header, rows)}, docs)
+
+
+@app.command()
 def bases(corpus: Path, upstream: Path, docs: Path, cache: Path | None = None) -> None:
     """Both presets on each of spaCy's English pipelines, over the pooled dev sets."""
     metrics = (*_ONE, "plural_f")
@@ -127,15 +178,27 @@ def growth(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
 
 
 def _main_table(results: ByPreset) -> str:
-    rows = []
-    for name, metrics in _MAIN.items():
+    labels = {}
+    for name in _MAIN:
         total = results[PRESETS[0]][name].total
         size = total["uses"] or total["kinds"] or total["antecedents"] or total["sets"]
+        labels[name] = f"{name} ({size})"
+    return _table(results, _MAIN, labels, "set (words)")
+
+
+def _table(
+    results: ByPreset,
+    sets: Mapping[str, Sequence[str]],
+    labels: Mapping[str, str],
+    title: str,
+) -> str:
+    rows = []
+    for name, metrics in sets.items():
         for metric in metrics:
-            label = f"{name} ({size})" if metric == metrics[0] else ""
+            label = labels[name] if metric == metrics[0] else ""
             cells = [with_interval(results[preset][name], metric) for preset in PRESETS]
             rows.append([label, _LABELS[metric], *cells])
-    return table(["set (words)", "metric", *(f"`{p}`" for p in PRESETS)], rows)
+    return table([title, "metric", *(f"`{p}`" for p in PRESETS)], rows)
 
 
 def _sense_table(results: ByPreset) -> str:

@@ -29,8 +29,8 @@ from spacy_manaphor.results.views import span_at
 from spacy_manaphor.training.conllu import read_conllu
 from spacy_manaphor.training.corpus import cache_encodings
 from spacy_manaphor.training.labels import read_gold
-from spacy_manaphor.training.sources import is_non_commercial
 
+from ..gum import split_test
 from .nfh import read_nfh
 from .pride import TEST_START, Pride
 from .rewrites import count_rewrites
@@ -93,18 +93,12 @@ def run_pride(process: Process, corpus: Path, upstream: Path) -> dict[str, Outco
 
 def run_gum(process: Process, corpus: Path, upstream: Path) -> Outcome:
     """GUM's split antecedents, in the documents that gave no training record."""
-    seen = {
-        Path(record["file"]).name
-        for record in srsly.read_jsonl(corpus / "one-train.jsonl")
-        if record["source"] == "gum" and not is_non_commercial(record["file"])
-    }
     records = []
-    for path in sorted((upstream / "gum" / "dep").glob("*.conllu")):
-        if path.name not in seen and "SplitAnte" in path.read_text(encoding="utf-8"):
-            for record in read_conllu(path):
-                splits = [a for a in record["plural_anaphors"] if a["kind"] == "split"]
-                if splits:
-                    records.append({"text": record["text"], "plural_anaphors": splits})
+    for path in split_test(upstream / "gum", corpus):
+        for record in read_conllu(path):
+            splits = [a for a in record["plural_anaphors"] if a["kind"] == "split"]
+            if splits:
+                records.append({"text": record["text"], "plural_anaphors": splits})
     return Outcome(list(map(count_plurals, _examples(process, records, None))))
 
 

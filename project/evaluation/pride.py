@@ -15,23 +15,28 @@ from spacy_manaphor.results.schema import SET_KINDS, Record
 
 #: Where the paper's validation and test portions start.
 VALIDATION_START, TEST_START = 409_714, 546_286
-_NOT_CHARACTERS = {"NON-CHARACTER", "OTHER", "???", "ALIAS"}
+NOT_CHARACTERS = {"NON-CHARACTER", "OTHER", "???", "ALIAS"}
+
+
+def read_pride(upstream: Path) -> tuple[str, dict[tuple[int, int], set[str]]]:
+    """The novel, and the labels of each annotated mention."""
+    folder = upstream / "pride-and-prejudice"
+    labels = defaultdict(set)
+    with (folder / "resolved.tsv").open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file, delimiter="\t"):
+            offsets = int(row["START OFFSET"]), int(row["END OFFSET"])
+            labels[offsets].add(row["CHARACTER"])
+    return (folder / "orig.txt").read_text(encoding="utf-8"), dict(labels)
 
 
 class Pride:
     def __init__(self, upstream: Path, benchmark: Path) -> None:
-        folder = upstream / "pride-and-prejudice"
-        self.text = (folder / "orig.txt").read_text(encoding="utf-8")
-        characters = defaultdict(set)
-        with (folder / "resolved.tsv").open(encoding="utf-8", newline="") as file:
-            for row in csv.DictReader(file, delimiter="\t"):
-                if row["CHARACTER"] not in _NOT_CHARACTERS:
-                    offsets = int(row["START OFFSET"]), int(row["END OFFSET"])
-                    characters[offsets].add(row["CHARACTER"])
+        self.text, labels = read_pride(upstream)
+        characters = {at: names - NOT_CHARACTERS for at, names in labels.items()}
         #: The characters that each annotated mention refers to.
-        self.characters: dict[tuple[int, int], set[str]] = dict(
-            sorted(characters.items())
-        )
+        self.characters = {
+            at: names for at, names in sorted(characters.items()) if names
+        }
         self.anaphors = [(start, end) for start, end in srsly.read_json(benchmark)]
         self._mentions = list(self.characters)
 

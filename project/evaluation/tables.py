@@ -6,9 +6,11 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from spacy_manaphor.papers.markdown import percent
+from spacy_manaphor.pipeline.entity_scorer import summarize_entities
 from spacy_manaphor.pipeline.scorers import (
     Counts,
     Scores,
+    prf,
     summarize_antecedents,
     summarize_plurals,
     summarize_uses,
@@ -27,6 +29,8 @@ def summarize(counts: Counts) -> Scores:
         **summarize_antecedents(counts),
         **summarize_plurals(counts),
         **summarize_rewrites(counts),
+        **summarize_entities(counts),
+        **prf(counts, "gap", "gap"),
         "names": names,
     }
 

@@ -9,6 +9,10 @@ _GENDERS = {"man": "male", "woman": "female"}
 _KINDS = ("person", "group", "organization", "place", "thing")
 _CAST_LINE = re.compile(r"(\w+) *= *([^|]+?) *\| *(\w+) *(?:\| *(narrator)?)?")
 _UNNUMBERED = re.compile(r"(\d+)>(.+)")
+_WORD = re.compile(r"[^\W_]+")
+_GLUED = re.compile(r"--|—|[,.?!]-")
+_CLOSING = re.compile(r"_*[\"'”’]")
+_PRONOUNS = forms.PRONOUNS | forms.PLURALS
 _Offsets = tuple[int, int]
 
 
@@ -31,6 +35,7 @@ class _Reader:
         self.quotes: list[_Offsets] = [(start, end) for start, end in key["quotes"]]
         self.entities: list[Record] = []
         self.numbers: dict[str, int] = {}
+        self.unlisted: dict[_Offsets, int] = {}
         self.values: dict[_Offsets, str] = {}
         self.speeches: dict[_Offsets, str] = {}
         self.problems: list[str] = []
@@ -60,7 +65,7 @@ class _Reader:
     def finish(self) -> Record:
         for n, offsets in enumerate(self.words, 1):
             word = self.run[slice(*offsets)]
-            is_needed = word.lower() in forms.PRONOUNS | forms.PLURALS or word.istitle()
+            is_needed = word.lower() in _PRONOUNS or word.istitle()
             if is_needed and offsets not in self.values:
                 self.problems.append(f"{word}/{n} has no value")
         sets = [
@@ -75,9 +80,25 @@ class _Reader:
         ]
         if self.problems:
             raise ValueError("\n".join(dict.fromkeys(self.problems)))
+        # A word that an @ points to may have a set of its own.
+        in_sets = {found["word"] for found in sets}
         for entity in self.entities:
-            entity["mentions"] = sorted(set(entity["mentions"]))
+            own, name = set(entity["mentions"]) - in_sets, entity.get("name", "")
+            entity["mentions"] = sorted({self._narrow(word, name) for word in own})
+        for found in sets:
+            found["word"] = self._narrow(found["word"], "")
         return {"entities": self.entities, "sets": sets, "quotations": quotations}
+
+    def _narrow(self, offsets: _Offsets, name: str) -> _Offsets:
+        """The word that is meant, where the tokenizer left several: "Anne,--I"."""
+        if not _GLUED.search(self.run, *offsets):
+            return offsets
+        words = list(_WORD.finditer(self.run, *offsets))
+        pronouns = [w for w in words if w[0].lower() in _PRONOUNS - forms.IT]
+        names = [w for w in words if w[0].lower() in name.lower().split()]
+        capitals = [w for w in words if w[0][0].isupper()]
+        likely = pronouns[-1:] or names or capitals or words
+        return likely[0].span() if likely else offsets
 
     def _add(self, entity: Record) -> int:
         self.entities.append({**entity, "mentions": []})
@@ -99,17 +120,17 @@ class _Reader:
         """Add the mention to its entity, or return it as a set."""
         word = self.run[slice(*offsets)].lower()
         if value == "-":
-            is_pronoun = word in forms.PRONOUNS | forms.PLURALS
-            return {"word": offsets, "entities": []} if is_pronoun else None
+            return {"word": offsets, "entities": []} if word in _PRONOUNS else None
         if value == "x":
-            members = [self._add({"name": None, "kind": None})]
+            members = [self._unlisted(offsets, {})]
         else:
             members = self._members(value)
         if "?" in value or len(members) != 1:
             partial = {"is_partial": True} if "?" in value else {}
             return {"word": offsets, "entities": members, **partial}
         entity = self.entities[members[0]]
-        if word in forms.SPEAKER | forms.HE | forms.SHE and entity["kind"] == "group":
+        is_singular = word in forms.SPEAKER | forms.HE | forms.SHE
+        if is_singular and entity.get("kind") == "group":
             self.problems.append(f"{self._shown(offsets)} is singular, but is a group")
         wrong = forms.SHE if entity.get("gender") == "male" else forms.HE
         if "gender" in entity and word in wrong | forms.WE:
@@ -120,22 +141,33 @@ class _Reader:
     def _members(self, value: str) -> list[int]:
         members = []
         for short in value.split("+"):
-            if short.startswith("@") and short not in self.numbers:
-                try:
-                    noun = self._offsets(short[1:])
-                except (ValueError, IndexError):
-                    self.problems.append(f"{short}: no such word")
-                    continue
-                if self.values.get(noun, "-") in self.numbers:
-                    self.numbers[short] = self.numbers[self.values[noun]]
-                else:
-                    self.numbers[short] = self._add({"name": None, "kind": "thing"})
-                    self.entities[-1]["mentions"].append(noun)
-            if short in self.numbers:
+            if short.startswith("@"):
+                members += self._same_as(short)
+            elif short in self.numbers:
                 members.append(self.numbers[short])
             elif short != "?":
                 self.problems.append(f"{short} is not in the cast")
         return sorted(set(members))
+
+    def _same_as(self, short: str, seen: tuple[_Offsets, ...] = ()) -> list[int]:
+        try:
+            noun = self._offsets(short[1:])
+        except (ValueError, IndexError):
+            self.problems.append(f"{short}: no such word")
+            return []
+        value = self.values.get(noun, "-")
+        if value.startswith("@") and noun not in seen:
+            return self._same_as(value, (*seen, noun))
+        if value not in ("-", "x") and not {"@", "?"} & set(value):
+            return self._members(value)
+        return [self._unlisted(noun, {} if value == "x" else {"kind": "thing"})]
+
+    def _unlisted(self, offsets: _Offsets, entity: Record) -> int:
+        """The entity of a word that stands for nobody in the cast."""
+        if offsets not in self.unlisted:
+            self.unlisted[offsets] = self._add(entity)
+            self.entities[-1]["mentions"].append(offsets)
+        return self.unlisted[offsets]
 
     def _speech(self, number: int, offsets: _Offsets) -> str:
         if offsets not in self.speeches:
@@ -145,8 +177,11 @@ class _Reader:
     def _quotation(self, offsets: _Offsets, value: str) -> Record:
         speaker, _, hearers = value.partition(">")
         speakers = self._members(speaker)
+        # A key's quotation stops at its last word.
+        start, end = offsets
+        closing = _CLOSING.match(self.run, end)
         return {
-            "span": offsets,
+            "span": (start, closing.end() if closing else end),
             "speaker": speakers[0] if len(speakers) == 1 else None,
             "addressees": self._members(hearers) if hearers else [],
         }

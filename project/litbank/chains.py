@@ -1,4 +1,4 @@
-"""LitBank's coreference chains as gold records."""
+"""LitBank's coreference chains, as the plural model learns from them."""
 
 from collections import defaultdict
 from collections.abc import Iterator

@@ -1,0 +1,1 @@
+"""LitBank's annotated excerpts as gold records."""
