@@ -44,7 +44,8 @@ def merge_chains(
             "merge_chains needs doc._.plural_anaphors, which is not set. Process the "
             "text with a pipeline that has plural_clusterer: spacy_manaphor.load()."
         )
-    words = read_words(doc)
+    # Another resolver may find mentions in what we skip as markup.
+    words = read_words(doc, verbatim=True)
     given = _listed(clusters)
     chains = [{_offsets(m, doc, words.source): m for m in chain} for chain in given]
     finder = _ChainFinder(words, chains)

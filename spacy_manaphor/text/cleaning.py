@@ -57,7 +57,10 @@ class CleanText:
 
     def edit(self, edits: Iterable[tuple[int, int, str]]) -> "CleanText":
         """Put each new text in place of [start, end]. The edits are in order."""
-        parts, starts, ends, done = [], [], [], 0
+        parts: list[str] = []
+        starts: list[NDArray[np.int64]] = []
+        ends: list[NDArray[np.int64]] = []
+        done = 0
         for start, end, new in edits:
             if start == len(self.text):
                 break

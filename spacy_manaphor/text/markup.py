@@ -144,7 +144,8 @@ def find_technical_words(text: str) -> Iterator[Markup]:
 
 def mask(text: str, found: Iterable[Markup], hidden: str, word: str) -> str:
     """The text with these characters in place of markup. Line breaks stay."""
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end, kind in sorted(found):
         if (start := max(start, done)) < end:
             filler = hidden if kind in HIDDEN else word
