@@ -9,6 +9,8 @@ from ..text.layout import read_layout
 _WORD = re.compile(r"(\S+)(\s*)")
 # Three letters rule out "Mr." and "Mrs.".
 _SENTENCE_END = re.compile(r"(?:(?:[a-z]{3}|[A-Z]{4})\.|[!?…])[\"'”’)\]_*]*$")
+# Characters. An HTML comment or a book's header is known only by its end.
+_LOOK_AHEAD = 10_000
 
 
 def cut(text: str, size: int, max_length: int) -> Iterator[range]:
@@ -51,7 +53,7 @@ def _next_cut(text: str, start: int, size: int, max_length: int) -> int:
 
 def _outside_markup(text: str, start: int, end: int, max_length: int) -> int:
     """Cut before a block of code or the like, or after one that fills the stretch."""
-    for reach in (end + 1000, start + max_length):
+    for reach in (end + _LOOK_AHEAD, start + max_length):
         markup = read_layout(text[start:reach]).markup
         across = next((m for m in markup if m.start < end - start < m.end), None)
         if across is None:

@@ -106,8 +106,10 @@ def _paragraphs(sentences: Iterable[Sentence]) -> Iterator[Markup]:
     closing = Markup()
     for sentence in sentences:
         if sentence.opens_paragraph or not closing:
+            # A speaker who is typed before the line is on the page already.
+            is_given = any(map(len, sentence.doc.spans.get("turns", ())))
             speaker = sentence.words.speaker[sentence.indices.start]
-            attributes = _attributes({"data-speaker": speaker})
+            attributes = _attributes({"data-speaker": speaker if is_given else None})
             yield closing + Markup("<p{}>").format(attributes)
             closing = Markup("</p>")
         for link, segments in groupby(

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 
 from .labels import LABEL_AT_END
 from .layout import Layout, read_layout
+from .lines import NEWLINE
 from .markup import HIDDEN
 from .quotes import straighten
 
 #: Stands in a clean text for markup that is read as one word, such as inline code.
 OPAQUE = "\ufffc"
 
-_NEWLINE = re.compile(r"\r\n|[\n\r\u2028\u2029\x85]")
 # Terminal colour codes, soft hyphens, and marks of width and direction.
 _INVISIBLE = re.compile(
     r"(?:\x1b\[[0-9;]{0,20}m|[\xad\u200b\u200e\u200f\u2060\ufeff])++"
@@ -113,7 +113,7 @@ def for_parser(cleaned: CleanText) -> CleanText:
 
 
 def count_newlines(gap: str) -> int:
-    return len(_NEWLINE.findall(gap)) + gap.count("\u2029")
+    return len(NEWLINE.findall(gap)) + gap.count("\u2029")
 
 
 def _unescape(entity: re.Match[str]) -> str:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from .chat import find_typed_turns
 from .conversation import Turn
-from .lines import UNREAD, find_breaks
+from .lines import NEWLINE, UNREAD, find_breaks
 from .markdown import Items, read_blocks, read_inline
 from .markup import (
     Markup,
@@ -26,13 +26,15 @@ class Layout:
     markup: list[Markup] = field(default_factory=list)
     #: Where a paragraph, an item or a turn starts.
     breaks: list[int] = field(default_factory=list)
+    line_starts: list[int] = field(default_factory=list)
     lists: list[Items] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
 
 
 def read_layout(text: str, turns: Sequence[Turn] = ()) -> Layout:
     """Each given turn is read apart, so that its markup can't swallow the next."""
-    layout = Layout(turns=list(turns))
+    line_starts = [match.end() for match in NEWLINE.finditer(text)]
+    layout = Layout(line_starts=line_starts, turns=list(turns))
     for at, end in pairwise(sorted({0, len(text), *(turn.start for turn in turns)})):
         part = _read(straighten(text[at:end]), find_turns=not turns)
         layout.markup += (Markup(at + a, at + b, kind) for a, b, kind in part.markup)
@@ -54,9 +56,11 @@ def _read(text: str, find_turns: bool) -> Layout:
 
     rest = mask(text, found, " ", "x")
     words = list(find_technical_words(rest))
-    found += [*words, *read_inline(mask(rest, words, ".", "x"))]
+    blocks = [start for start, _, kind in found if kind == "block"]
+    found += [*words, *read_inline(mask(rest, words, ".", "x"), blocks)]
     markup = without_overlaps(found)
 
     breaks = {start for start, _, kind in markup if kind == "block"}
     breaks.update(find_breaks(mask(text, markup, UNREAD, "x")))
-    return Layout(markup, sorted(breaks), lists, [turn for _, turn in labelled])
+    turns = [turn for _, turn in labelled]
+    return Layout(markup, sorted(breaks), lists=lists, turns=turns)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from .markup import Kind, Markup, mask
@@ -13,13 +14,22 @@ if TYPE_CHECKING:
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|[\r\n]|$)")
 _BLOCK_HINT = re.compile(
-    r"(?:^|(?<=\r))(?: {4}|\t| {0,3}(?:[-+*>#|=:~`_•◦▪‣]|\d{1,9}[.)]))", re.MULTILINE
+    r"(?:^|(?<=\r))(?: {4}|\t| {0,3}(?:[-+*>#|=:~`_•◦▪‣]|\d{1,9}[.)]|\(?a[.)]))",
+    re.MULTILINE,
 )
 _BULLET = re.compile(r"(?:^|(?<=\r))([ \t]*)[•◦▪‣](?=[ \t])", re.MULTILINE)
+_LETTER = re.compile(r"^( {0,3})(\(?)[a-h](?=[.)] )", re.MULTILINE)
+# Wrapping prose may put a dash at the start of a line.
+_WRAPPED_DASH = re.compile(
+    r"^([^\s*+-].{50,99}[a-z]\r?\n)-(?= [a-z].*+(?!\n[ \t]*-))", re.MULTILINE
+)
 _CHECKBOX = re.compile(r"\[[ xX]\] ")
-_CODE_SIGN = re.compile(r"[{}=]|\w\(|^\s*(?:[$#>]|//) |\s--?[a-z]|\w_\w", re.MULTILINE)
+_CODE_SIGN = re.compile(
+    r"[{}=]|\w[(\[]|^(?:[$#>]|//|--|>>>|SELECT|FROM) |\s--?[a-z]|[^\W_]_[^\W_]|</\w"
+)
 _CELL_EDGE = re.compile(r"(?<!\\)\|")
-_PARAGRAPH = re.compile(r"(?:[^\n]|\n(?![ \t\r]*\n))+")
+# The parser's time grows faster than a paragraph's length, so a huge one is cut.
+_PARAGRAPH = re.compile(r"(?:[^\n]|\n(?![ \t\r]*\n)){1,20000}+[^\n]{0,5000}")
 _INLINE_HINT = re.compile(r"[*_`\[<\\]|~~")
 # Not Markdown: a star inside a word, and the opening marks of ``this'' and `this'.
 _LITERAL = re.compile(
@@ -43,6 +53,9 @@ def read_blocks(text: str) -> tuple[list[Markup], list[Items]]:
     if not _BLOCK_HINT.search(text):
         return [], []
     text = _BULLET.sub(r"\1-", text).replace("\0", " ")
+    text = _LETTER.sub(lambda match: f"{match[1]}{'0' * len(match[2])}1", text)
+    text = _WRAPPED_DASH.sub(r"\1x", text)
+    is_html = text.lstrip().startswith("<") and bool(_BLOCK_TAG.search(text))
     lines = [match.span(1) for match in _LINE.finditer(text)]
     tokens = _parser().parse(text)
     found: list[Markup] = []
@@ -68,10 +81,11 @@ def read_blocks(text: str) -> tuple[list[Markup], list[Items]]:
             read.update(range(*token.map))
             if tokens[n - 2].type == "list_item_open":
                 open_lists[-1].append((own[0][0], own[-1][1]))
-        elif token.type in ("fence", "code_block") and _is_prose(token):
-            read.update(range(*token.map))
         elif token.type in ("fence", "code_block"):
-            found.append(Markup(own[0][0], own[-1][1], "block"))
+            if (is_html and token.type != "fence") or _is_prose(tokens, n):
+                read.update(range(*token.map))
+            else:
+                found.append(Markup(own[0][0], own[-1][1], "block"))
     found += (
         Markup(start, end, "block")
         for n, (start, end) in enumerate(lines)
@@ -80,13 +94,19 @@ def read_blocks(text: str) -> tuple[list[Markup], list[Items]]:
     return found, lists
 
 
-def read_inline(text: str) -> Iterator[Markup]:
-    """Emphasis marks, inline code, tags, and all of a link but its text."""
-    for paragraph in _PARAGRAPH.finditer(text) if _INLINE_HINT.search(text) else ():
-        if _INLINE_HINT.search(source := paragraph[0]):
-            at = paragraph.start()
-            for start, end, kind in _inline(_LITERAL.sub(_as_letters, source)):
-                yield Markup(at + start, at + end, kind)
+def read_inline(text: str, breaks: Iterable[int]) -> Iterator[Markup]:
+    """Emphasis marks, inline code, tags, and all of a link but its text.
+
+    breaks: Where items and turns start. No pair of marks reaches across one.
+    """
+    if not _INLINE_HINT.search(text):
+        return
+    for stretch in pairwise(sorted({0, len(text), *breaks})):
+        for paragraph in _PARAGRAPH.finditer(text, *stretch):
+            if _INLINE_HINT.search(source := paragraph[0]):
+                at = paragraph.start()
+                for start, end, kind in _inline(_LITERAL.sub(_as_letters, source)):
+                    yield Markup(at + start, at + end, kind)
 
 
 def _inline(source: str) -> Iterator[Markup]:
@@ -109,10 +129,17 @@ def _as_letters(match: re.Match[str]) -> str:
     return "x" * len(match[0])
 
 
-def _is_prose(token: "Token") -> bool:
+def _is_prose(tokens: list["Token"], n: int) -> bool:
     """Books indent letters and verse, and part their scenes with tildes."""
-    is_marked = token.markup.startswith("`") or token.info.strip("~ ")
-    return not (is_marked or _CODE_SIGN.search(token.content))
+    token, is_announced = tokens[n], n > 1 and tokens[n - 2].content.endswith(":")
+    is_divider = token.markup.startswith("~") and not token.info.strip("~ ")
+    if token.markup and not (is_divider and token.content.startswith("\n")):
+        return False
+    lines = [line.strip() for line in token.content.split("\n") if line.strip()]
+    # A command such as "make clean" has no other sign.
+    is_bare = all(line[0].islower() and line[-1] not in ".,;!?\"'" for line in lines)
+    signs = sum(bool(_CODE_SIGN.search(line)) for line in lines)
+    return not (is_bare and is_announced) and 4 * signs < len(lines)
 
 
 def _cell_edges(text: str, start: int, end: int) -> Iterable[Markup]:
@@ -122,9 +149,9 @@ def _cell_edges(text: str, start: int, end: int) -> Iterable[Markup]:
 
 def _prefixes(text: str, lines: Items, content: str) -> Iterator[Markup]:
     """What stands on each line before and after its share of the content."""
-    for n, (start, end) in enumerate(lines):
-        own = content.split("\n", n + 1)[n : n + 1] if len(lines) < 200 else []
-        line, shown = text[start:end], own[0].strip() if own else ""
+    shares = zip(lines, content.split("\n"), strict=False)
+    for n, ((start, end), own) in enumerate(shares):
+        line, shown = text[start:end], own.strip()
         first = line.rfind(shown) if shown else -1
         if first < 0:
             continue

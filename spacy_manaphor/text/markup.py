@@ -1,6 +1,7 @@
 """Find what is not prose: code, addresses, tags, citations and Markdown's marks."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
@@ -17,13 +18,14 @@ class Markup(NamedTuple):
 
 
 _GUTENBERG_START = re.compile(
-    r"^\*{3} ?START OF (?:THE |THIS )?PROJECT GUTENBERG[^*]{0,300}\*{3}"
+    r"^ {0,40}\*{3} ?START OF (?:THE |THIS )?PROJECT GUTENBERG[^*]{0,300}\*{3}"
     r"(?:\s*(?:Produced by|E-?text prepared by)(?:[^\r\n]+\r?\n){1,6})?"
     r"|^\*END\*THE SMALL PRINT.*",
     re.MULTILINE | re.IGNORECASE,
 )
 _GUTENBERG_END = re.compile(
-    r"^(?:\*{3} ?END OF (?:THE |THIS )?|End of (?:the |this )?)PROJECT GUTENBERG",
+    r"^ {0,40}(?:\*{3} ?)?End of (?:the |this )?"
+    r"Project Gutenberg(?:'s| e-?(?:book|text))",
     re.MULTILINE | re.IGNORECASE,
 )
 _GUTENBERG_TITLE = re.compile(
@@ -32,11 +34,14 @@ _GUTENBERG_TITLE = re.compile(
 )
 _MAX_NOTICE = 30_000
 _TIME = r"\d\d?:\d\d(?::\d\d)?[.,]\d{3}"
+_CUE = r"(?:\d{1,9}|(?:(?<=\n\n)|(?<=\n\r\n))[\w-]{1,60})"
 _BLOCKS = re.compile(
     # A Markdown file's front matter
     r"\A---\r?\n[\w-]+:(?:.*\n){1,60}?---(?=\r?$)"
     # Subtitles
-    rf"|\AWEBVTT.*|^(?:\d+\r?\n)?{_TIME} --> {_TIME}.*"
+    rf"|\AWEBVTT.*|^(?:{_CUE}\r?\n)?{_TIME} --> {_TIME}.*"
+    # A formula, and a fence that opens at the end of a line of prose
+    r"|\$\$[^$]{1,2000}\$\$|(?<=[^\s>*+-] )(?<!\d[.)] )```\w{0,20}\r?\n[^`]{1,5000}```"
     # The definition of a link, and a template's directive
     r"|^ {0,3}\[[^\]\n^]{1,200}\]:\s{1,3}<?[^\s/.#]{0,200}[/.#]\S+"
     r"(?: [\"'(].*)?(?=\r?$)"
@@ -52,19 +57,20 @@ _INLINE_ELEMENTS = ("code", "kbd", "samp", "tt")
 _URL_CHAR = r"[^\s<>()\[\]\"“”`|]"
 _URL_REST = rf"(?:{_URL_CHAR}|\({_URL_CHAR}{{0,80}}\))*(?<![.,;:!?'’*_~])"
 _SEGMENT = r"[\w.@%+~-]{1,100}+"
-_DOMAINS = "com|org|net|edu|gov|io|dev|ai|info|co|app|rs|uk|de"
+_DOMAINS = "com|org|net|edu|gov|io|dev|ai|info|co|app|uk|de"
 _EXTENSIONS = (
     "py|js|ts|rs|go|c|h|cpp|java|rb|sh|md|rst|txt|cfg|ini|toml|ya?ml|jsonl?|xml|html?"
     "|css|csv|tsv|pdf|docx?|xlsx?|pptx?|png|jpe?g|gif|svg|zip|gz|log|lock|exe|sql"
 )
 _ADDRESS = "|".join(
     [
-        rf"(?:[a-z][a-z0-9+]{{1,15}}://|www\.|mailto:){_URL_REST}",
+        rf"(?i:[a-z][a-z0-9+]{{1,15}}://|www\.|mailto:|git@){_URL_REST}",
+        rf"(?:(?:[\w-]{{1,63}}+\.){{1,5}}[a-z]{{2,6}}|localhost|\d{{1,3}}(?:\.\d{{1,3}}){{3}})"
+        rf"(?::\d{{2,5}})?/{_URL_REST}",
         r"[^\W_][\w.+-]{0,63}+@[\w-]{1,63}+(?:\.[a-zA-Z0-9-]{1,63})+",
-        rf"(?:[a-z0-9-]{{1,63}}+\.){{1,5}}(?:{_DOMAINS})(?:/{_URL_REST}|\b(?!\.\w))"
-        r"(?<!\.rs)",
+        rf"(?:[a-z0-9-]{{1,63}}+\.){{1,5}}(?:{_DOMAINS})\b(?!\.\w)",
         # One slash between two words is prose: "and/or".
-        rf"(?:~|\.\.?)?(?:/{_SEGMENT}){{1,30}}/?",
+        rf"(?:~|\.\.?|\$[A-Z_]{{2,30}})?(?:/{_SEGMENT}){{1,30}}/?",
         rf"(?:[A-Za-z]:|\.\.?|\\|%\w+%)(?:\\{_SEGMENT}){{1,30}}\\?",
         rf"(?:{_SEGMENT}[/\\]){{1,30}}[\w.-]{{0,100}}\.(?:{_EXTENSIONS})\b",
         rf"(?:{_SEGMENT}/){{3,30}}(?:{_SEGMENT})?|{_SEGMENT}/(?:{_SEGMENT}/){{1,2}}(?!\w)",
@@ -73,7 +79,12 @@ _ADDRESS = "|".join(
 _CITATION = (
     r"\[(?:\^[\w-]{1,30}|(?:(?:note|nb|n) )?\d{1,3}(?:[,–-] ?\d{1,3}){0,9}|[a-z]"
     r"|[a-z ]{3,30} needed|(?:by )?wh(?:o|om|en|ich|ere|y)\?|edit|sic|update)\]"
-    r"(?:\([^\s()]{1,300}\))?"
+    r"(?:\([^()\n]{1,300}\))?"
+    # Whatever is glued to the end of a word in brackets, raised or as a dagger
+    r"|(?<=[\w.,])\[[^\[\]\n]{1,40}\](?![\w(])|【\d[^【】\n]{0,40}】"
+    r"|(?:(?<=[^\W\d]{3})|(?<=[.,]))[⁰¹²³⁴-⁹†‡]{1,6}"
+    # Templates and subtitles' styles
+    r"|\{\{[#a-z][^{}\n]{0,300}\|[^{}\n]{0,500}\}\}|\{\\[^{}\n]{1,40}\}"
     r"|<sup[^<>]{0,200}>(?:<[^<>]{1,300}>|[\[\]\d,]){1,20}?</sup>"
 )
 _WORDS = re.compile(
@@ -82,10 +93,11 @@ _WORDS = re.compile(
     r"|(?P<name>@\w{2,40}|[A-Z][^\W_]{0,40}+(?:_[^\W_]{1,40}){1,4}(?![\w.]\w))"
     rf"|(?P<code>[^\W_][\w-]{{0,100}}+(?:\.[\w-]{{1,40}}){{0,3}}?\.(?:{_EXTENSIONS})\b"
     r"|[^\W_]{1,40}+(?:(?:_|::)[^\W_]{1,40}){1,9}(?:\(\))?"
-    r"|(?<![^ (])--[a-z]+(?:-[a-z]+)+))"
+    r"|[^\W\d][\w.]{0,60}+\(\)|#[^\W\d]\w{1,60}|\$?\{\{? ?[\w.]{1,40} ?\}\}?"
+    r"|(?<![^ (])--[a-z]{1,30}(?:-[a-z]{1,30}){1,9}))"
 )
 # Each of those has one of these, and most lines of prose have none.
-_HINT = re.compile(r"[\[/\\@_]|\w\.\w|::| --\w")
+_HINT = re.compile(r"[\[/\\@_#{【⁰¹²³⁴-⁹†‡]|\w\.\w|::| --\w|\(\)")
 _CHUNK = re.compile(r"[^\n]+")
 
 
@@ -106,11 +118,11 @@ def _gutenberg(text: str) -> Iterator[Markup]:
         start = title.start() if title else mark.start() * (earliest > 0)
         headers.append(Markup(start, done := mark.end(), "block"))
     yield from headers
+    ends = [*(header.start for header in headers), len(text)]
     for mark in _GUTENBERG_END.finditer(text):
-        ends = [header.start for header in headers if header.start > mark.start()]
-        if (end := min([*ends, len(text)])) - mark.start() > _MAX_NOTICE:
-            end = mark.end()
-        yield Markup(mark.start(), end, "block")
+        end = ends[bisect_right(ends, mark.start())]
+        is_licence = end - mark.start() <= _MAX_NOTICE
+        yield Markup(mark.start(), end if is_licence else mark.end(), "block")
 
 
 def find_elements(text: str) -> Iterator[Markup]:

@@ -1,21 +1,17 @@
 """Mend a parse where the text's layout or spelling knows better than the parser."""
 
-import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
-from itertools import pairwise, starmap
-
-from spacy.lang.en.stop_words import STOP_WORDS
+from collections.abc import Sequence
+from itertools import starmap
 
 from . import forms
+from .boundaries import mend_sentences
 from .cleaning import OPAQUE, CleanText
 from .labels import LABELLED_NOUNS, is_label
 from .layout import Layout
 from .rows import Row, without_cycles
 from .titles import find_titles
 
-# The parser saw this full stop as an initial's, or glued to a citation mark.
-_FULL_STOP = re.compile(r"(?<=\w)[.!?] (?=[A-Z])")
 _MAX_ITEM = 6
 _FINITE = ("VBZ", "VBP", "VBD", "MD")
 
@@ -24,18 +20,10 @@ def repair(
     rows: list[Row], cleaned: CleanText, layout: Layout
 ) -> tuple[list[Row], list[list[int]]]:
     """The mended rows, and the heads of each list of noun phrases."""
-    text = cleaned.text
     rows = _merge(rows, list(find_titles(rows, cleaned)))
-    words = [text[row.start : row.end] for row in rows]
+    words = [cleaned.text[row.start : row.end] for row in rows]
     starts = [row.start for row in rows]
-    breaks = {bisect_left(starts, at) for at in map(cleaned.position, layout.breaks)}
-    breaks.update(
-        i
-        for match in _FULL_STOP.finditer(text)
-        if _ends_sentence(rows, words, i := bisect_left(starts, match.end()))
-    )
-    cuts = sorted(i for i in breaks if 0 < i < len(rows))
-    _cut(rows, cuts)
+    cuts = mend_sentences(rows, words, cleaned, layout)
     kinds = {start: kind for start, end, kind in layout.markup if start < end}
     for i, word in enumerate(words):
         if word == OPAQUE:
@@ -89,27 +77,6 @@ def _make_noun(row: Row) -> None:
         row.dep = "dep" if row.dep == "punct" else "compound"
     elif row.dep in ("advcl", "csubj"):
         row.dep = "nsubj"
-
-
-def _ends_sentence(rows: Sequence[Row], words: Sequence[str], i: int) -> bool:
-    """Whether a sentence starts at this capital after a full stop."""
-    if not 1 < i < len(rows) or rows[i].opens_sentence:
-        return False
-    if len(before := words[i - 1]) == 2 and before[0].isupper():
-        return words[i].lower() in STOP_WORDS  # "Felix M. They", not "Felix M. Hale"
-    is_guessed = rows[i - 1].head == i - 2 and rows[i - 1].lemma == before
-    return before in (".", "!", "?") and (is_guessed or is_label(words[i - 2]))
-
-
-def _cut(rows: list[Row], breaks: Iterable[int]) -> None:
-    """Start a sentence at each break, and drop the arcs that cross it."""
-    for first, stop in pairwise([0, *breaks, len(rows)]):
-        for i in range(first, stop):
-            row = rows[i]
-            row.opens_sentence = row.opens_sentence or i == first
-            if not first <= row.head < stop:
-                row.head = i
-                row.dep = row.dep if row.dep == "punct" else "ROOT"
 
 
 def _attach_label(rows: list[Row], words: Sequence[str], i: int) -> None:

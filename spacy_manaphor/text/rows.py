@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from . import forms
 from .cleaning import OPAQUE, CleanText
 from .labels import LABEL_AT_END
+from .quotes import straighten
 
 COLUMNS: list[Any] = ["IDX", "LENGTH", "TAG", "DEP", "LEMMA", "HEAD", "SENT_START"]
 _PIECE = re.compile(
@@ -22,6 +23,7 @@ _INNER_ANAPHOR = re.compile(
     r"(?![^\W_]|[./@_]\w|://)",
     re.IGNORECASE,
 )
+_CURLY_LEMMAS = {"’m": "be", "’re": "be", "’ve": "have", "n’t": "not"}
 _NO_ROLES = ("punct", "dep", "")
 
 
@@ -45,6 +47,7 @@ def read_rows(doc: Doc, cleaned: CleanText) -> list[Row]:
     text = cleaned.text
     table: Any = doc.to_array(COLUMNS).reshape(len(doc), len(COLUMNS))
     strings = {k: doc.vocab.strings[k] for k in set(table[:, 2:5].ravel().tolist())}
+    lemmas = {k: _plain(string) for k, string in strings.items()}
     places = table[:, :2].astype("int64")
     starts = cleaned.starts.searchsorted(places[:, 0]).tolist()
     ends = cleaned.starts.searchsorted(places.sum(1)).tolist()
@@ -59,7 +62,7 @@ def read_rows(doc: Doc, cleaned: CleanText) -> list[Row]:
     for t, (idx, length, tag, dep, lemma, _, sent_start) in enumerate(table.tolist()):
         start, end = starts[t], ends[t]
         opens = opens or sent_start == 1
-        row = Row(start, end, strings[tag], strings[dep], strings[lemma])
+        row = Row(start, end, strings[tag], strings[dep], lemmas[lemma])
         word = text[start:end]
         is_changed = len(word) != length
         if word.isalnum() or not (is_changed or end - 1 in dots or _has_parts(word)):
@@ -108,6 +111,11 @@ def without_cycles(heads: Sequence[int]) -> list[int]:
         if reached_from[i] == start:
             mended[i] = i
     return mended
+
+
+def _plain(lemma: str) -> str:
+    """The lemmatizer knows contractions only with a straight apostrophe."""
+    return lemma if lemma.isascii() else _CURLY_LEMMAS.get(lemma, straighten(lemma))
 
 
 def _has_parts(token: str) -> bool:

@@ -13,8 +13,10 @@ _PAIR = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|“[^“”]*”|\"[^\"]
 # An apostrophe may stand alone, but not at the start of a word.
 _LOOSE = re.compile(r"[()\[\]{}<>“”\"‘`*|]|(?<![\w.])['_]|_(?!\w)")
 _SENTENCE_END = re.compile(r"(\w+)[.!?…]+[\"'”’)]*\s+\w")
-_WORD_CHAR = re.compile(r"\w")
-_JOINERS = tuple("-/@#&_=+\\")
+_PROSE_BEFORE = re.compile(r"(?:^|(?<!\w)[(\[\"']|[,;!?…—–]|\.\.|\S--)$")
+# Only a noun can keep a contraction: "the kitten's mine", not "Tom're".
+_PROSE_AFTER = re.compile(r"$|[,;!?…—–)\]\"]|--|[.:'-](?![^\W\d])|'s\b")
+_MAX_REPLACEMENT = 500
 
 
 def is_safe(words: Words, edit: Edit) -> bool:
@@ -26,7 +28,8 @@ def is_safe(words: Words, edit: Edit) -> bool:
         return False
     old = words.source[edit.start : edit.end]
     return (
-        _is_whole(words, edit, inside)
+        len(edit.replacement) <= _MAX_REPLACEMENT
+        and _is_whole(words, edit, inside)
         and not _touches_markup(words, edit)
         and _is_balanced(old)
         and _is_balanced(edit.replacement)
@@ -38,22 +41,19 @@ def _is_whole(words: Words, edit: Edit, inside: range) -> bool:
     first, last = inside[0], inside[-1]
     if (edit.start, edit.end) != words.offsets(first, last):
         return False
-    for near, far, seam in (
-        (first - 1, first - 2, first),
-        (last + 1, last + 2, last + 1),
-    ):
-        if not words.touches(seam):
-            continue
-        word = words.lower[near]
-        if near in words.opaque or _WORD_CHAR.match(word):
-            return False
-        is_joined = words.touches(max(near, far)) and words.lower_at(far)[:1].isalnum()
-        if word in _JOINERS and (is_joined or word in "@#"):
-            return False
-        # Only a noun can keep a contraction: "the kitten's mine", not "Tom're".
-        if near > last and word[0] == "'" and word not in ("'", "'s"):
-            return False
-    return True
+    before, after = _glued(words, first, -1), _glued(words, last, 1)
+    # A missing space after a sentence is no "object.one".
+    opens = before.endswith((".", ":")) and words.text[first].istitle()
+    return bool((opens or _PROSE_BEFORE.search(before)) and _PROSE_AFTER.match(after))
+
+
+def _glued(words: Words, i: int, step: int) -> str:
+    """What stands on this side of the word without a space, up to three words."""
+    glued = []
+    while len(glued) < 3 and words.touches(max(i, i + step)):
+        i += step
+        glued.append("x" if i in words.opaque else words.lower[i])
+    return "".join(glued[::step])
 
 
 def _touches_markup(words: Words, edit: Edit) -> bool:
