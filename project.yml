@@ -222,6 +222,7 @@ commands:
       - >-
         python -m project.evaluation presets corpus ${vars.upstream} docs
         --cache ${vars.work}/cache
+      - "python -m project.evaluation agreement ${vars.upstream} docs"
 
   - name: evaluate-entities
     help: "Score their entities and speakers, and write the figures into the docs"

@@ -12,6 +12,7 @@ from spacy_manaphor.training.corpus import cache_encodings
 
 from ..entity_sets import read_entity_sets
 from ..pages import publish
+from .agreement import agreement_table, read_stretch
 from .book_scores import resolve_books, score_books
 from .books import read_books
 from .datasets import (
@@ -35,6 +36,8 @@ app = typer.Typer(add_completion=False)
 
 _DEFAULT_BASE = "en_core_web_md"
 _NOVEL = Path("pride-and-prejudice", "orig.txt")
+# A dev novel with hard wraps and curly quotes.
+_UNTIDY_NOVEL = Path("litbank", "original", "95_the_prisoner_of_zenda.txt")
 _BASES = ("en_core_web_sm", _DEFAULT_BASE, "en_core_web_lg", "en_core_web_trf")
 _LABELS = {
     "one_use_acc": "use",
@@ -175,6 +178,13 @@ def speed(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
 def growth(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
     """How much longer ten times the text takes. Run nothing else meanwhile."""
     publish({"growth": growth_table(upstream / _NOVEL, base)}, docs)
+
+
+@app.command()
+def agreement(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
+    """How often `nlp(text)` and `resolve_long` differ on an untidy novel."""
+    text = read_stretch(upstream / _UNTIDY_NOVEL)
+    publish({"agreement": agreement_table(text, base)}, docs)
 
 
 def _main_table(results: ByPreset) -> str:
