@@ -23,7 +23,9 @@ def mend_sentences(
     """Returns the rows before which a sentence had to end, in order."""
     starts = [row.start for row in rows]
     ends = {bisect_left(starts, at) for at in map(cleaned.position, layout.breaks)}
-    for at in cleaned.starts.searchsorted(layout.line_starts).tolist():
+    # The parser may have ended a sentence at a line break or a mark, which we skip.
+    skipped = [*layout.line_starts, *(m.end for m in layout.markup if m.kind == "mark")]
+    for at in cleaned.starts.searchsorted(skipped).tolist():
         i = bisect_left(starts, at)
         is_parted = 0 < i < len(rows) and rows[i].opens_sentence and i not in ends
         if is_parted and _runs_on(words[i - 1], words[i]):

@@ -45,6 +45,8 @@ def make_fill(
         return None
     kept = [m for m in inherited if _fits(words, own, head, m)]
     determined = _has_determiner(words, own)
+    if not determined:
+        kept = [m for m in kept if not _singles_out(words, m.root)]
     described = words.lower_at(one - 1) not in forms.DETERMINERS and (
         determined or own.first < one
     )
@@ -127,6 +129,11 @@ def _fits(words: Words, own: Phrase, head: int, modifier: Modifier) -> bool:
     # A clause would have to agree with the new number: "boxes that leak".
     changes_number = is_plural(words, head) != (words.lower[one] == "ones")
     return not (changes_number and words.dep[modifier.root] == "relcl")
+
+
+def _singles_out(words: Words, i: int) -> bool:
+    """True for the modifiers that can't follow "a": "the first", "the best"."""
+    return words.tag[i] == "JJS" or words.lower[i] in ("first", "last", "same", "only")
 
 
 def _has_opaque(words: Words, first: int, last: int) -> bool:

@@ -9,6 +9,7 @@ from spacy.tokens import Doc, Span
 from ...results.records import Member, PluralAnaphor
 from ...results.schema import Record
 from ...text import forms
+from ...text.lexicon import noun_class
 from ...text.phrases import mention_extent
 from ...text.traits import is_name
 from ...text.words import Words, read_words
@@ -150,6 +151,7 @@ def _completed(words: Words, inside: range) -> range:
             is_plain = words.lower_at(first - 1) == "the" or words.tag[head] == "NNPS"
             if (
                 is_plain
+                or (first == last and noun_class(words.lower[head]) == "person")
                 or words.lower[start] != "the"
                 or words.text[start + 1].istitle()
             ):

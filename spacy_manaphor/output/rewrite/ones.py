@@ -67,4 +67,5 @@ def _has_noun(anaphor: OneAnaphor) -> bool:
     head = anaphor.antecedent_head
     if head is None:
         return True
-    return not (head.lower_ in _NO_NOUNS or head.like_num or head.is_punct)
+    is_stray = head.is_punct or (len(head) == 1 and head.is_lower)
+    return not (head.lower_ in _NO_NOUNS or head.like_num or is_stray)
