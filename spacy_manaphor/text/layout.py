@@ -7,7 +7,7 @@ from itertools import pairwise
 from .chat import find_typed_turns
 from .conversation import Turn
 from .lines import NEWLINE, UNREAD, find_breaks
-from .markdown import Items, read_blocks, read_inline
+from .markdown import Items, read_blocks, read_html_lists, read_inline
 from .markup import (
     Markup,
     find_boilerplate,
@@ -55,6 +55,7 @@ def _read(text: str, find_turns: bool) -> Layout:
     found += (Markup(start, turn.start, "block") for start, turn in labelled)
 
     rest = mask(text, found, " ", "x")
+    lists += read_html_lists(rest)
     words = list(find_technical_words(rest))
     blocks = [start for start, _, kind in found if kind == "block"]
     found += [*words, *read_inline(mask(rest, words, ".", "x"), blocks)]

@@ -42,6 +42,7 @@ _BLOCK_TAG = re.compile(
     r"</?(?:p|br|hr|div|h\d|[uod]l|li|d[td]|t[rdh]|table|title|blockquote|section)\b",
     re.IGNORECASE,
 )
+_LIST_TAG = re.compile(r"<(/?(?:[uo]l|li))\b[^<>]{0,500}>", re.IGNORECASE)
 
 Items = list[tuple[int, int]]
 
@@ -92,6 +93,20 @@ def read_blocks(text: str) -> tuple[list[Markup], list[Items]]:
         if n not in read and text[start:end].strip()
     )
     return found, lists
+
+
+def read_html_lists(text: str) -> Iterator[Items]:
+    """For each <ul> or <ol>, where its items stand."""
+    open_lists: list[Items] = []
+    tags = list(_LIST_TAG.finditer(text))
+    for tag, following in zip(tags, [*tags[1:], None], strict=False):
+        name = tag[1].lower()
+        if name in ("ul", "ol"):
+            open_lists.append([])
+        elif open_lists and following and name == "li":
+            open_lists[-1].append((tag.end(), following.start()))
+        elif open_lists and name in ("/ul", "/ol"):
+            yield open_lists.pop()
 
 
 def read_inline(text: str, breaks: Iterable[int]) -> Iterator[Markup]:

@@ -44,7 +44,7 @@ def repair(
     ]
     for row, head in zip(rows, without_cycles([r.head for r in rows]), strict=True):
         row.head = head
-    return rows, lists
+    return rows, sorted(lists, key=lambda heads: heads[-1])
 
 
 def _merge(rows: list[Row], titles: Sequence[range]) -> list[Row]:

@@ -16,7 +16,7 @@ COLUMNS: list[Any] = ["IDX", "LENGTH", "TAG", "DEP", "LEMMA", "HEAD", "SENT_STAR
 _PIECE = re.compile(
     r"[^\W_]+(?=n't\b)|n't\b|'(?:s|re|ve|ll|d|m)\b"
     rf"|(?i:{'|'.join(sorted(forms.ABBREVIATIONS))})\.|(?:[A-HJ-Z]\.)+(?=\s)"
-    r"|\d+(?:[.,]\d+)+|[^\W_]+|\S"
+    r"|\d+(?:[.,]\d+)+|(?:[OD]'(?=[A-Z]))?[^\W_]+(?:&[^\W_]+)*|\S"
 )
 _INNER_ANAPHOR = re.compile(
     rf"(?<![^\W_])(?<!\w[./@_])(?:{'|'.join(sorted(forms.ONES | forms.PLURALS))})"

@@ -18,6 +18,8 @@ _RUN = re.compile(
 )
 _CONJUNCT = re.compile(rf"\b{_CAPITAL}(?: (?:(?:{_SMALL}) ){{0,3}}{_CAPITAL})+")
 _OPENERS = {"the", "a", "an", "my", *forms.PLURALS}
+_LEADS = set("no one all to how when what it".split())
+_LISTED = re.compile(rf" (?:and|or)(?: {_CAPITAL}){{1,3}} (?:is|are) ")
 _ABSTRACT = {"feeling", "cognition", "attribute", "state", "act", "event"}
 _FINITE = ("VBZ", "VBP", "VBD", "MD")
 
@@ -79,8 +81,16 @@ def _reads_as_title(rows: Sequence[Row], text: str, match: re.Match[str]) -> boo
     if re.fullmatch(r"[a-z] ", text[max(0, match.start() - 2) : match.start()]):
         # In mid-sentence, nothing else gives these words a capital.
         opens = lowers[0] in _OPENERS and (is_linked or lowers[0] in forms.PLURALS)
-        return opens or (is_linked and is_common)
-    if not (is_linked and rows[inside[0]].tag in ("VBN", "VB", "JJ", "RB")):
+        is_long = len(lowers) > 3 and not match[0].istitle() and lowers[0] in _LEADS
+        return opens or is_long or (is_linked and is_common)
+    tags = [rows[i].tag for i in inside[:3]]
+    if lowers[0] in ("to", "how") and "VB" in tags:
+        return True  # "To Kill a Mockingbird"
+    if is_linked and tags[0] in ("NNS", "NNPS", "VBZ"):
+        # "Dances with Wolves and Alien are", unlike "Friends of Ann and Tom are"
+        is_owned = lowers[1] == "of" and len(lowers) < 5
+        return not is_owned and bool(_LISTED.match(text, match.end()))
+    if not (is_linked and tags[0] in ("VBN", "VB", "JJ", "RB")):
         return False
     # "Gone with the Wind is long", unlike "Talk to the Captain", is a subject.
     for row in rows[inside.stop : inside.stop + 5]:
@@ -88,7 +98,7 @@ def _reads_as_title(rows: Sequence[Row], text: str, match: re.Match[str]) -> boo
         if word in ("is", "are", "has", "have") or (
             word.islower() and row.tag in _FINITE
         ):
-            return rows[inside[0]].tag == "VBN" or word in ("is", "are")
+            return tags[0] == "VBN" or word in ("is", "are")
         if not (word in ("and", "or") or (word.istitle() and word != "I")):
             break
     return False

@@ -45,6 +45,9 @@ TEXTS = {
     "be on your path.",
     "lettered list": "You need:\n\na) Docker\nb) Git\nc) Make\n\n"
     "⟦They>Docker, Git and Make⟧ must be on your path.",
+    "html list": "<ul><li>Docker</li><li>Git</li><li>Make</li></ul>"
+    "<p>⟦They>Docker, Git and Make⟧ must be on your path.</p>",
+    "entity": "Acme sued AT&amp;T. ⟦They>Acme and AT&amp;T⟧ settled.",
     "chat": "Ann: Tom met Ravi\nBen: nice\nAnn: ⟦They>Tom and Ravi⟧ talked.",
     "chat log": "Monday\n[10:31] Ann: I met Ravi\n[10:32] Ben: nice\n"
     "[10:33] Ann: ⟦we>Ravi and I⟧ talked about the budget",
@@ -60,6 +63,9 @@ TEXTS = {
 OFFERS = {
     "Gone with the Wind and Jaws are playing tonight.": "Gone with the Wind and Jaws",
     "I recommend The Lord of the Rings and Dune.": "The Lord of the Rings and Dune",
+    "I suggest No Country for Old Men and Fargo.": "No Country for Old Men and Fargo",
+    "To Kill a Mockingbird and Emma are in stock.": "To Kill a Mockingbird and Emma",
+    "Dances with Wolves and Alien are on tonight.": "Dances with Wolves and Alien",
     "I have the Pixel 8 and the Galaxy S24.": "the Pixel 8 and the Galaxy S24",
     "I have the iPhone 15 Pro and the Pixel 8a.": "the iPhone 15 Pro and the Pixel 8a",
 }
