@@ -23,7 +23,15 @@ _INNER_ANAPHOR = re.compile(
     r"(?![^\W_]|[./@_]\w|://)",
     re.IGNORECASE,
 )
-_CURLY_LEMMAS = {"’m": "be", "’re": "be", "’ve": "have", "n’t": "not"}
+# Each one's lemma, and the tags that it may have.
+_CONTRACTIONS = {
+    "n't": ("not", ("RB",)),
+    "'m": ("be", ("VBP",)),
+    "'re": ("be", ("VBP",)),
+    "'ve": ("have", ("VBP", "VB")),
+    "'ll": ("will", ("MD",)),
+    "'d": ("would", ("MD", "VBD")),
+}
 _NO_ROLES = ("punct", "dep", "")
 
 
@@ -47,7 +55,6 @@ def read_rows(doc: Doc, cleaned: CleanText) -> list[Row]:
     text = cleaned.text
     table: Any = doc.to_array(COLUMNS).reshape(len(doc), len(COLUMNS))
     strings = {k: doc.vocab.strings[k] for k in set(table[:, 2:5].ravel().tolist())}
-    lemmas = {k: _plain(string) for k, string in strings.items()}
     places = table[:, :2].astype("int64")
     starts = cleaned.starts.searchsorted(places[:, 0]).tolist()
     ends = cleaned.starts.searchsorted(places.sum(1)).tolist()
@@ -62,8 +69,10 @@ def read_rows(doc: Doc, cleaned: CleanText) -> list[Row]:
     for t, (idx, length, tag, dep, lemma, _, sent_start) in enumerate(table.tolist()):
         start, end = starts[t], ends[t]
         opens = opens or sent_start == 1
-        row = Row(start, end, strings[tag], strings[dep], lemmas[lemma])
+        row = Row(start, end, strings[tag], strings[dep], strings[lemma])
         word = text[start:end]
+        if "'" in word and "’" in doc[t].text:
+            _mend_contraction(row, word)
         is_changed = len(word) != length
         if word.isalnum() or not (is_changed or end - 1 in dots or _has_parts(word)):
             parts, main = [row], 0
@@ -113,9 +122,15 @@ def without_cycles(heads: Sequence[int]) -> list[int]:
     return mended
 
 
-def _plain(lemma: str) -> str:
-    """The lemmatizer knows contractions only with a straight apostrophe."""
-    return lemma if lemma.isascii() else _CURLY_LEMMAS.get(lemma, straighten(lemma))
+def _mend_contraction(row: Row, word: str) -> None:
+    """The base pipeline knows these much better with a straight apostrophe."""
+    lemma, tags = _CONTRACTIONS.get(word.lower(), (straighten(row.lemma), ()))
+    if tags and row.tag not in tags:
+        row.tag = tags[0]
+    if "’" in row.lemma:
+        row.lemma = "be" if word == "'s" and row.tag == "VBZ" else lemma
+    if lemma == "not" and row.dep != "ROOT":
+        row.dep = "neg"
 
 
 def _has_parts(token: str) -> bool:

@@ -141,3 +141,13 @@ def test_a_wrap_ends_no_sentence_even_if_the_parser_ends_one(base):
     words = read_words(doc)
     assert grouped(words, words.sentence) == ["Ann met the porter and they left ."]
     assert (words.head[6], words.dep[6]) == (1, "conj")
+
+
+def test_curly_contractions_are_read_as_straight_ones(base):
+    text = (
+        "I'm sure he's late, but I'd wait. We didn't go, and they've said we'll stay."
+    )
+    straight, curly = (read_words(base(t)) for t in (text, text.replace("'", "’")))
+    for i in (i for i, word in enumerate(straight.text) if "'" in word):
+        assert (curly.tag[i], curly.lemma[i]) == (straight.tag[i], straight.lemma[i])
+    assert curly.dep[curly.text.index("n't")] == "neg"
