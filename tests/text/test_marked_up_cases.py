@@ -47,7 +47,6 @@ TEXTS = {
     "⟦They>Docker, Git and Make⟧ must be on your path.",
     "html list": "<ul><li>Docker</li><li>Git</li><li>Make</li></ul>"
     "<p>⟦They>Docker, Git and Make⟧ must be on your path.</p>",
-    "entity": "Acme sued AT&amp;T. ⟦They>Acme and AT&amp;T⟧ settled.",
     "chat": "Ann: Tom met Ravi\nBen: nice\nAnn: ⟦They>Tom and Ravi⟧ talked.",
     "chat log": "Monday\n[10:31] Ann: I met Ravi\n[10:32] Ben: nice\n"
     "[10:33] Ann: ⟦we>Ravi and I⟧ talked about the budget",
@@ -118,6 +117,13 @@ def test_whole_names(nlp, offer, names):
     typed = f"Agent: {offer}\nUser: Are they good?"
     for way in (whole, pieces):
         assert way(nlp, typed) == typed.replace("Are they", f"Are {names}")
+
+
+def test_a_name_with_an_html_entity_stays_whole(nlp):
+    text = "Acme sued AT&amp;T. They settled."
+    for doc in (nlp(text), next(resolve_long(nlp, text))[1]):
+        (they,) = doc._.plural_anaphors
+        assert [member.name for member in they.members] == ["Acme", "AT&amp;T"]
 
 
 def test_a_part_of_a_number_is_numeric(nlp):

@@ -49,7 +49,7 @@ def _is_whole(words: Words, edit: Edit, inside: range) -> bool:
 
 def _glued(words: Words, i: int, step: int) -> str:
     """What stands on this side of the word without a space, up to three words."""
-    glued = []
+    glued: list[str] = []
     while len(glued) < 3 and words.touches(max(i, i + step)):
         i += step
         glued.append("x" if i in words.opaque else words.lower[i])
