@@ -91,7 +91,8 @@ def test_markup_stays_text(page, base):
     page.locator("mark").hover()
     assert not texts(page, "#x")
     assert texts(page, ".manaphor-text") == [doc.text]
-    assert page.title() == page.locator("p").get_attribute("data-speaker") == markup
+    speakers = {p.get_attribute("data-speaker") for p in page.locator("p").all()}
+    assert {page.title()} == speakers == {markup}
     assert card(page)[1] == f"{markup} ({markup}!)"
 
 
