@@ -29,6 +29,8 @@ def repair(
         if word == OPAQUE:
             rows[i].opaque = kinds[int(cleaned.starts[starts[i]])]
             _make_noun(rows[i])
+        elif rows[i].tag == "." and word[0].isupper() and word != "I":
+            _make_noun(rows[i])  # "AT&T." at the end of a sentence
         elif i and words[i - 1].lower() in LABELLED_NOUNS and is_label(word):
             _attach_label(rows, words, i)
 

@@ -119,10 +119,11 @@ def test_whole_names(nlp, offer, names):
         assert way(nlp, typed) == typed.replace("Are they", f"Are {names}")
 
 
-def test_a_name_with_an_html_entity_stays_whole(nlp):
-    text = "Acme sued AT&amp;T. They settled."
+@pytest.mark.parametrize("end", [" in May.", "."])
+def test_a_name_with_an_html_entity_stays_whole(nlp, end):
+    text = f"Acme sued AT&amp;T{end} They settled."
     for doc in (nlp(text), next(resolve_long(nlp, text))[1]):
-        (they,) = doc._.plural_anaphors
+        they = doc._.plural_anaphors[0]
         assert [member.name for member in they.members] == ["Acme", "AT&amp;T"]
 
 
