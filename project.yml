@@ -28,6 +28,12 @@ workflows:
     - assemble-fast
     - install-fast
     - evaluate
+  entities:
+    - fetch
+    - convert
+    - train-accurate-entity-tracker
+    - train-fast-entity-tracker
+    - install-entity-trackers
     - evaluate-entities
   papers:
     - fetch
@@ -224,8 +230,45 @@ commands:
         --cache ${vars.work}/cache
       - "python -m project.evaluation agreement ${vars.upstream} docs"
 
+  - name: train-accurate-entity-tracker
+    help: "Train the accurate preset's entity_tracker"
+    script:
+      - >-
+        python -m spacy train configs/accurate/entity_tracker.cfg
+        --output ${vars.work}/training/accurate/entity_tracker
+        --paths.train ${vars.work}/corpus/entities-train
+        --paths.dev ${vars.work}/corpus/entities-dev
+        --paths.cache ${vars.work}/cache
+    deps:
+      - "configs/accurate/entity_tracker.cfg"
+      - "${vars.work}/corpus/entities-train"
+      - "${vars.work}/corpus/entities-dev"
+    outputs:
+      - "${vars.work}/training/accurate/entity_tracker/model-last"
+
+  - name: train-fast-entity-tracker
+    help: "Train the fast preset's entity_tracker"
+    script:
+      - >-
+        python -m spacy train configs/fast/entity_tracker.cfg
+        --output ${vars.work}/training/fast/entity_tracker
+        --paths.train ${vars.work}/corpus/entities-train
+        --paths.dev ${vars.work}/corpus/entities-dev
+    deps:
+      - "configs/fast/entity_tracker.cfg"
+      - "${vars.work}/corpus/entities-train"
+      - "${vars.work}/corpus/entities-dev"
+    outputs:
+      - "${vars.work}/training/fast/entity_tracker/model-last"
+
+  - name: install-entity-trackers
+    help: "Replace the package's entity_tracker weights with the trained ones"
+    script:
+      - "python -m project.install ${vars.work}/training/accurate/entity_tracker/model-last accurate"
+      - "python -m project.install ${vars.work}/training/fast/entity_tracker/model-last fast"
+
   - name: evaluate-entities
-    help: "Score their entities and speakers, and write the figures into the docs"
+    help: "Score entities and speakers, and write the figures into the docs"
     script:
       - >-
         python -m project.evaluation entities corpus ${vars.upstream} docs

@@ -43,6 +43,14 @@ class Errors:
         "The transformer encoder needs {missing!r}, which is not installed. Run `pip "
         "install spacy-transformers`, or use preset='fast' (--preset fast)."
     )
+    NO_TORCH_TO_TRAIN = (
+        "entity_tracker runs without torch, but needs it to train. Run `pip install "
+        "torch`, or leave this component out of the training."
+    )
+    NO_TRACKER_MODEL = (
+        "The model of {name} must be built by spacy_manaphor.EntityTracker.v1. To use "
+        "another resolver's chains, name their span groups with `chains_prefix`."
+    )
     ENCODER_FOLDER = (
         "Can't load an encoder from '{folder}'. Give a folder that holds its "
         "config.json, its model.safetensors and its tokenizer's files."

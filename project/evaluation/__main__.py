@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import spacy
 import typer
 
 from spacy_manaphor.papers.markdown import percent, table
-from spacy_manaphor.pipeline.loading import load
 from spacy_manaphor.pipeline.presets import PRESETS
 from spacy_manaphor.training.corpus import cache_encodings
 
@@ -124,7 +124,9 @@ def entities(
     sets = read_entity_sets(corpus, upstream, "dev")
     results: dict[str, dict[str, Outcome]] = {preset: {} for preset in PRESETS}
     for preset in PRESETS:
-        nlp = cache_encodings(load(preset), cache)
+        nlp = spacy.load(_DEFAULT_BASE, exclude=["ner"])
+        nlp.add_pipe("entity_tracker", config={"preset": preset})
+        cache_encodings(nlp, cache)
         for name, records in sets.items():
             count = count_gap if name == "gap" else count_pairs
             results[preset][name] = count(predict(nlp, records))

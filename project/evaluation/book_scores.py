@@ -12,6 +12,8 @@ from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import spacy
+
 from spacy_manaphor.pipeline.entity_scorer import pair_up
 from spacy_manaphor.pipeline.scorers import Counts, Scores, prf
 from spacy_manaphor.results.schema import SET_KINDS, Record
@@ -31,7 +33,11 @@ def resolve_books(books: Sequence[Book], preset: str) -> list[tuple[Book, Record
         for path, book in zip(paths, books, strict=True):
             path.write_bytes(book.text.encode())
         command = [sys.executable, "-m", "spacy_manaphor", "resolve", *map(str, paths)]
-        output = subprocess.check_output([*command, "--preset", preset, "-qf", "jsonl"])
+        base = spacy.load("en_core_web_md", exclude=["ner"])
+        base.add_pipe("entity_tracker", config={"preset": preset})
+        base.to_disk(saved := Path(folder, "pipeline"))
+        command += ["--base", str(saved), "--preset", preset, "-qf", "jsonl"]
+        output = subprocess.check_output(command)
     by_text = {data["text"]: data for data in map(json.loads, output.splitlines())}
     return [(book, by_text[book.text]) for book in books]
 

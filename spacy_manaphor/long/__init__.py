@@ -71,7 +71,7 @@ def _pieces(nlp: Language, text: str, turns: Sequence[Turn] = ()) -> Iterator[Pi
     if len(stretches) == 1 and not turns:
         yield 0, resolve_short(nlp, [text])[0]
         return
-    stitcher = Stitcher(Stages(nlp), text, turns)
+    stitcher = Stitcher(Stages(nlp), text, turns, stretches)
     for stretch in stretches:
         yield stretch.start, stitcher.resolve(stretch)
 

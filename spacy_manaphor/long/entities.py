@@ -31,14 +31,19 @@ class Cast:
     def forget_before(self, offset: int) -> None:
         self.recent = {at: r for at, r in self.recent.items() if at >= offset}
 
-    def add(self, parsed: Doc, anaphors: list[Record], start: int) -> list[Record]:
-        """Of these shifted records of `parsed`, those from `start` on, joined up."""
+    def add(
+        self, parsed: Doc, anaphors: list[Record], start: int, is_local: bool
+    ) -> list[Record]:
+        """Of these shifted records of `parsed`, those from `start` on, joined up.
+
+        is_local: Their members' numbers hold only within `parsed`.
+        """
         named = _proper_names(parsed, anaphors)
         known = self._recognise(anaphors)
         numbers: dict[int, int] = {}
 
         def renumber(member: Record, taken: set[int]) -> Record:
-            if (own := member.get("entity")) is None:
+            if (own := member.get("entity")) is None or not is_local:
                 return member
             if own not in numbers:
                 numbers[own] = self._identify(named.get(own), known.get(own))

@@ -7,6 +7,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..pipeline.dialogue import mark_turns
+from ..pipeline.entity_tracker import EntityTracker
 from ..pipeline.pipe import AnaphorPipe
 from ..text.cleaning import CleanText, clean, for_parser
 from ..text.conversation import Turn
@@ -39,6 +40,8 @@ class Stages:
             n for n, (_, p) in enumerate(nlp.pipeline) if isinstance(p, AnaphorPipe)
         ]
         first, stop = (ours[0], ours[-1] + 1) if ours else (len(names), len(names))
+        trackers = (p for _, p in nlp.pipeline if isinstance(p, EntityTracker))
+        self.tracker = next(trackers, None)
         self._base, self._ours, self._rest = (
             names[:first],
             names[first:stop],
@@ -52,6 +55,11 @@ class Stages:
 
     def resolve(self, docs: Iterable[Doc]) -> Iterator[Doc]:
         return self._run(self._ours, docs)
+
+    def resolve_anaphors(self, doc: Doc) -> Doc:
+        """Without the tracker, which reads a long text's pieces as one."""
+        skipped = self.tracker and self.tracker.name
+        return next(self._run([name for name in self._ours if name != skipped], [doc]))
 
     def finish(self, docs: Iterable[Doc]) -> Iterator[Doc]:
         return self._run(self._rest, docs)

@@ -14,6 +14,7 @@ from ..text.cleaning import CleanText
 from ..text.conversation import Turn
 from .entities import Cast
 from .processing import Stages, turns_within
+from .tracking import Tracking
 
 # In clean characters. The least covers what the models look back at; more is taken
 # when the anaphors in that stretch have their members further back.
@@ -28,13 +29,22 @@ _EXCERPT_MARGIN = 40  # Tokens, should a sentence have no end.
 class Stitcher:
     """Takes the stretches of one text in order. Offsets count from the text's start."""
 
-    def __init__(self, stages: Stages, text: str, turns: Sequence[Turn] = ()) -> None:
+    def __init__(
+        self,
+        stages: Stages,
+        text: str,
+        turns: Sequence[Turn],
+        stretches: Sequence[range],
+    ) -> None:
         self.stages = stages
         self.text = text
         self.turns = turns
         # Where the text starts that is read again with the next stretch.
         self._context = 0
         self._cast = Cast(Doc(stages.nlp.vocab))
+        self._tracking: Tracking | None = None
+        if stages.tracker is not None:
+            self._tracking = Tracking(stages.tracker, text, turns, stretches)
         # The pieces that the context overlaps.
         self._pieces: list[Placed] = []
 
@@ -43,14 +53,22 @@ class Stitcher:
         (parsed,) = self.stages.parse(
             [(self.text[at:end], turns_within(self.turns, at, end))]
         )
-        (resolved,) = self.stages.resolve([parsed.as_typed()])
+        resolved = self.stages.resolve_anaphors(parsed.as_typed())
         stored = storage.read(resolved)
         results = {key: shift(stored[key], at) for key in ATTRIBUTES if key in stored}
-        if plurals := results.get("plural_anaphors"):
-            results["plural_anaphors"] = self._cast.add(resolved, plurals, start)
+        plurals = results.get("plural_anaphors", [])
+        if self._tracking:
+            plurals = self._tracking.read(resolved, at, start, plurals)
+        if plurals:
+            is_local = self._tracking is None
+            results["plural_anaphors"] = self._cast.add(
+                resolved, plurals, start, is_local
+            )
         doc = parsed.as_typed(start - at)
         self._pieces.append(Placed(start, doc))
         self._store(doc, start, results)
+        if self._tracking:
+            self._tracking.store(doc, start)
         self._keep_context(parsed.cleaned, end)
         return next(self.stages.finish([doc]))
 

@@ -109,6 +109,24 @@ class AnaphorModel(Model):
             records[n] = self.postprocess((item[1:] for item in scored), given[n])
         return records
 
+    def examples(self, words: Words, gold: Results) -> list[tuple[Any, Any]]:
+        """The inputs and targets of a gold Doc's windows."""
+        windows = self.windows(words)
+        wanted = {w: some for w in windows if (some := self.select_gold(w, gold))}
+        encodings = self.encoder.encode(list(wanted), windows)
+        inputs = [self.preprocess(w, next(encodings), s) for w, s in wanted.items()]
+        return [(x, self.targets(x, gold)) for x in inputs]
+
+    def learn(self, batch: Sequence[tuple[Any, Any]]) -> float:
+        """Add the gradients for these examples, and return the loss."""
+        scores, backprop = self.begin_update([inputs for inputs, _ in batch])
+        losses = [
+            self.loss(inputs, score, targets)
+            for (inputs, targets), score in zip(batch, scores, strict=True)
+        ]
+        backprop([gradient for _, gradient in losses])
+        return float(sum(loss for loss, _ in losses))
+
 
 def _forward(model: Model, inputs: Any, is_train: bool) -> Any:
     return model.get_ref("network")(inputs, is_train)
@@ -141,15 +159,7 @@ class Trainer:
     def update(self, model: AnaphorModel, examples: Iterable[Example]) -> float:
         """Add the gradients for these examples to the model, and return the loss."""
         pairs = [pair for eg in examples for pair in self._preprocess(model, eg)]
-        if not pairs:
-            return 0.0
-        scores, backprop = model.begin_update([inputs for inputs, _ in pairs])
-        losses = [
-            model.loss(inputs, score, targets)
-            for (inputs, targets), score in zip(pairs, scores, strict=True)
-        ]
-        backprop([gradient for _, gradient in losses])
-        return float(sum(loss for loss, _ in losses))
+        return model.learn(pairs) if pairs else 0.0
 
     def _preprocess(
         self, model: AnaphorModel, example: Example
@@ -158,11 +168,5 @@ class Trainer:
         known = self._known.setdefault(example.reference, {})
         # Gold that is changed between updates is stored as a new dict.
         if model.id not in known or known[model.id][0] is not gold:
-            windows = model.windows(read_words(example.predicted))
-            wanted = {w: some for w in windows if (some := model.select_gold(w, gold))}
-            encodings = model.encoder.encode(list(wanted), windows)
-            inputs = [
-                model.preprocess(w, next(encodings), some) for w, some in wanted.items()
-            ]
-            known[model.id] = gold, [(x, model.targets(x, gold)) for x in inputs]
+            known[model.id] = gold, model.examples(read_words(example.predicted), gold)
         return known[model.id][1]

@@ -4,6 +4,9 @@ from typing import Any
 
 from spacy.language import Language
 
+from ..text.cast import read_cast
+from . import entity_scorer  # noqa: F401
+from .entity_tracker import EntityTracker
 from .one_antecedent import OneAntecedent
 from .one_classifier import OneClassifier
 from .pipe import Scorer
@@ -19,6 +22,41 @@ def _defaults(scorer: str, **extra: None) -> dict[str, Any]:
         "scorer": {"@scorers": f"spacy_manaphor.{scorer}.v1"},
         **extra,
     }
+
+
+@Language.factory(
+    "entity_tracker",
+    assigns=["doc._.entities", "doc._.quotations"],
+    requires=["token.tag", "token.dep"],
+    default_config=_defaults(
+        "EntityScorer", cast=None, chains_prefix=None, span_prefix=None
+    ),
+    default_score_weights={"entity_conll_f": 0.7, "speaker_acc": 0.3},
+)
+def make_entity_tracker(
+    nlp: Language,
+    name: str,
+    preset: str | None,
+    model: Any,
+    encoder: str | None,
+    threshold: float | None,
+    cast: str | None,
+    chains_prefix: str | None,
+    span_prefix: str | None,
+    scorer: Scorer | None,
+) -> EntityTracker:
+    pipe = EntityTracker(
+        nlp,
+        name,
+        {"model": model},
+        preset=preset,
+        encoder=encoder,
+        threshold=threshold,
+        scorer=scorer,
+    )
+    pipe.cast = () if cast is None else read_cast(cast)
+    pipe.chains_prefix, pipe.span_prefix = chains_prefix, span_prefix
+    return pipe
 
 
 @Language.factory(

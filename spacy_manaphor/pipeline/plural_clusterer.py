@@ -6,8 +6,8 @@ from spacy.tokens import Doc
 
 from ..results import storage
 from ..results.schema import Record
-from ..text.phrases import head_of
 from ..text.words import read_words
+from .members import chain_heads, link_stored_members
 from .pipe import AnaphorPipe
 
 
@@ -29,16 +29,9 @@ class PluralClusterer(AnaphorPipe):
         """For another resolver's mentions: the head's last character, and the chain."""
         if self.chains_prefix is None:
             return ()
-        groups = [
-            g for key, g in doc.spans.items() if key.startswith(self.chains_prefix)
-        ]
         words = read_words(doc)
-        heads = (
-            (head_of(words, (span.start_char, span.end_char)), chain)
-            for chain, group in enumerate(groups)
-            for span in group
-        )
-        return sorted((words.end[i] - 1, chain) for i, chain in heads if i is not None)
+        heads = chain_heads(doc, words, self.chains_prefix)
+        return sorted((words.end[i] - 1, chain) for i, chain in heads)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[list[Record]]) -> None:
         docs = list(docs)
@@ -51,6 +44,7 @@ class PluralClusterer(AnaphorPipe):
                 previous = record.get("previous")
                 if previous and kinds.get(previous[0]) != record["kind"]:
                     record["previous"] = None
+            link_stored_members(doc)
 
     def unlink(self, record: Record) -> Record:
         kind = "unresolved" if record["members"] else record["kind"]

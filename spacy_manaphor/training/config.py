@@ -50,7 +50,11 @@ def make_config(nlp: Language, base: str, plan: Plan) -> tuple[Config, list[str]
             f"The training data has no labels for {' or '.join(plan.components)}. "
             "See what it holds with `manaphor validate`."
         )
-    ours = {p.factory: name for name, p in nlp.pipeline if isinstance(p, AnaphorPipe)}
+    ours = {
+        pipe.factory: name
+        for name, pipe in nlp.pipeline
+        if isinstance(pipe, AnaphorPipe) and pipe.factory in COMPONENTS
+    }
     frozen = [name for name in nlp.pipe_names if name not in ours.values()]
     components: dict[str, Any] = {name: {"source": base} for name in frozen}
     metas = [nlp.get_pipe_meta(name) for name in frozen]

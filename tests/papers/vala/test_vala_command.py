@@ -61,7 +61,11 @@ def test_a_rerun_builds_nothing_and_writes_the_same_page(built):
 
 @pytest.mark.parametrize(
     ("option", "message"),
-    [("--labels", "dev novels"), ("--corpus", "convert"), ("--upstream", "orig.txt")],
+    [
+        ("--labels", "dev novels"),
+        ("--corpus", "convert"),
+        ("--upstream", "pride-and-prejudice"),
+    ],
 )
 def test_a_wrong_folder_is_named(built, tmp_path, option, message):
     result = built.run(option, str(tmp_path))

@@ -1,0 +1,1 @@
+"""The discourse model: who is who, and who speaks to whom."""

@@ -1,0 +1,84 @@
+"""Link a window's nodes by the network's scores."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy.special import softmax
+
+from ...text.traits import Sort
+from ..layers import Floats
+from .candidates import ALIKE, BEARER, SAME, UNLIKE, Candidates, find_candidates
+from .inputs import Inputs
+from .network import Array, Scores, score_entities, table_rows
+from .nodes import VOICE
+from .reader import Link, Reader
+
+_MAX_LOGIT = 30
+
+
+class Linker:
+    def __init__(
+        self,
+        params: Mapping[str, Array],
+        reader: Reader,
+        inputs: Inputs,
+        scores: Scores,
+        temperature: float,
+        join_names_above: float,
+    ) -> None:
+        self.params, self.reader, self.scores = params, reader, scores
+        self.temperature, self.join_names_above = temperature, join_names_above
+        self.classes = softmax(scores.classes, axis=1)
+        self._right = inputs.right.tolist()
+        self._starts = inputs.left.searchsorted(np.arange(len(reader.nodes) + 1))
+        self._odds = np.exp(scores.pairs.clip(-_MAX_LOGIT, _MAX_LOGIT))
+
+    def decide(self, n: int, settled: Link | None) -> Link:
+        link = settled or self.choose(n, self.candidates(n))
+        if link.entity is not None and n < self.reader.nodes.n_mentions:
+            link.entity.classes += self.classes[n]
+        return link
+
+    def candidates(self, n: int) -> Candidates:
+        paired = self._right[self._starts[n] : self._starts[n + 1]]
+        return find_candidates(self.reader, n, paired or [n])
+
+    def choose(self, n: int, candidates: Candidates) -> Link:
+        nodes, nothing = self.reader.nodes, float(self.classes[n, 0])
+        sort = nodes.sort[n]
+        if sort == VOICE and nothing > 0.5:
+            return Link(None, nothing)
+        probs = self._probabilities(n, candidates)
+        fits = np.array(candidates.fits)
+        if fits.max() == SAME or (fits == BEARER).sum() > 1:
+            probs = (probs + 1e-9) * (fits >= BEARER)
+            probs /= probs.sum()
+        best = int(probs.argmax())
+        # Two characters who are joined by mistake stay so for the whole book.
+        identity = self.reader.identities[n]
+        is_unsettled = fits[best] == UNLIKE or (
+            fits[best] == ALIKE
+            and identity
+            and identity.key
+            and candidates.has_key(best)
+        )
+        if is_unsettled and probs[best] < self.join_names_above:
+            best = 0
+        entity = candidates.entities[best]
+        is_predicate = sort < VOICE and nodes.words.dep[nodes.word[n]] == "attr"
+        may_be_empty = (sort <= Sort.ONES or is_predicate) and not self.reader.key(n)
+        if entity is None and nothing > 0.5 and may_be_empty:
+            return Link(None, nothing)
+        return Link(entity or self.reader.memory.new(), float(probs[best]))
+
+    def _probabilities(self, n: int, candidates: Candidates) -> Floats:
+        count = len(candidates.entities)
+        odds = self._odds[self._starts[n] : self._starts[n + 1]]
+        if count == 1 or not len(odds):
+            return np.eye(1, count, dtype="float32")[0]
+        sums = np.bincount(np.add(candidates.of_pair, 1), odds, count + 1)[1:]
+        ids = table_rows(np.array(candidates.ids), len(self.params["entity_table"]))
+        evidence = np.log(sums + (sums == 0))
+        logits = score_entities(self.params, self.scores.anaphors[n], ids, evidence)
+        exps = np.exp((logits - logits.max()) / self.temperature)
+        return exps / exps.sum()

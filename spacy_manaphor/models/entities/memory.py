@@ -1,0 +1,195 @@
+"""What a reader remembers of a text: a bounded summary of each entity."""
+
+from collections import Counter, OrderedDict, defaultdict, deque
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+import numpy as np
+
+from ...text.cast import CastRow
+from ...text.given_names import FEMALE, MALE
+from ...text.names import Name
+from ...text.quotes import straighten
+from ...text.roster import Roster
+from ..layers import Floats
+
+CLASSES = ("none", "male", "female", "group", "organization", "place", "thing")
+NEVER = -(10**9)
+_MAX_RECENT, _MAX_NOUNS, _MAX_PER_NOUN = 60, 24, 4
+
+
+@dataclass(frozen=True)
+class Given:
+    """The user's word for who someone is. Two of one source are two entities."""
+
+    source: str  # "speaker", "chain" or "cast"
+    value: Hashable
+
+
+IGNORED = Given("cast", None)
+
+
+@dataclass(eq=False)
+class Entity:
+    """Times count words or paragraphs from the start of the text."""
+
+    serial: int
+    #: See `Roster.identify`. What the user has `Given` is a key too.
+    keys: set[Hashable] = field(default_factory=set)
+    names: Counter[Name] = field(default_factory=Counter)
+    spellings: Counter[str] = field(default_factory=Counter)
+    description: str | None = None
+    #: As the user gave them.
+    name: str | None = None
+    kind: str | None = None
+    #: The head nouns of its descriptions, each with its possessor's serial or -1.
+    nouns: dict[str, int] = field(default_factory=dict)
+    sex: str | None = None  # For certain, by a name.
+    sexes: Counter[str] = field(default_factory=Counter)
+    classes: Floats = field(default_factory=lambda: np.zeros(len(CLASSES), "float32"))
+    #: The sort of its best mention: a name, else a noun, else a pronoun.
+    sort: int = -1
+    count: int = 0
+    narrated: int = 0
+    turns: int = 0
+    seen: int = NEVER
+    seen_in_narration: int = NEVER
+    subject: int = NEVER
+    governor: int = NEVER
+    spoke: int = NEVER
+    heard: int = NEVER
+    is_narrator: bool = False
+    merged_into: "Entity | None" = None
+    absorbed: list[int] = field(default_factory=list)
+
+    def has_given(self, source: str) -> bool:
+        return any(isinstance(key, Given) and key.source == source for key in self.keys)
+
+    @property
+    def likely_sex(self) -> str | None:
+        men, women = self.sexes[MALE], self.sexes[FEMALE]
+        return self.sex or (MALE if men > women else FEMALE if women > men else None)
+
+    def current(self) -> "Entity":
+        entity = self
+        while entity.merged_into is not None:
+            entity = entity.merged_into
+        return entity
+
+
+class Memory:
+    """It grows with the cast and the vocabulary, and not with the text."""
+
+    def __init__(self, roster: Roster) -> None:
+        self.roster = roster
+        self.by_key: dict[Hashable, Entity] = {}
+        self.narrator: Entity | None = None
+        #: The user's cast, by each name as parsed and each alias in lower case.
+        self.cast: dict[Name | str, Given] = {}
+        #: The entity and score of the latest nodes, by character offset and role.
+        self.linked: OrderedDict[tuple[int, int], tuple[Entity | None, float]]
+        self.linked = OrderedDict()
+        #: The paragraph, the speaker and the hearer of the latest turns of speech.
+        self.turns: deque[list] = deque(maxlen=8)
+        #: How often each entity was called by name in a talk with the narrator.
+        self.narrator_votes: Counter[Entity] = Counter()
+        self.words_read = self.paragraphs_read = 0
+        self._serial = 0
+        self._recent: dict[str, OrderedDict[Entity, None]] = {}
+        self._by_word: dict[Hashable, list[Entity]] = {}
+
+    def new(self) -> Entity:
+        self._serial += 1
+        return Entity(self._serial)
+
+    def keyed(self, key: Hashable) -> Entity:
+        if key not in self.by_key:
+            self.add_key(self.new(), key)
+        return self.by_key[key]
+
+    def add_key(self, entity: Entity, key: Hashable) -> None:
+        entity.keys.add(key)
+        self.by_key[key] = entity
+
+    def add_cast(self, rows: Sequence[CastRow]) -> None:
+        owners: dict[Name, set[Given]] = defaultdict(set)
+        for row in rows:
+            given = IGNORED if row.is_ignored else Given("cast", row.name)
+            names = [self.roster.parse(alias) for alias in (row.name, *row.aliases)]
+            for alias, name in zip((row.name, *row.aliases), names, strict=True):
+                self.cast[straighten(alias).lower()] = given
+                if name and not alias.islower():
+                    self.cast.setdefault(name, given)
+                    owners[self.roster.identify(name).key or name].add(given)
+            if not row.is_ignored:
+                entity = self.keyed(given)
+                entity.name, entity.kind = row.name, row.kind
+                entity.sex = names[0] and self.roster.sex(names[0])
+                if row.is_narrator:
+                    self.narrator, entity.is_narrator = entity, True
+        # A form that the cast leaves out goes with those that it lists.
+        for key, (given, *rivals) in owners.items():
+            if not rivals and given != IGNORED:
+                self.add_key(self.by_key[given], key)
+
+    def speaker(self, label: str) -> Entity:
+        """The entity of a turn's label."""
+        if (entity := self.by_key.get(Given("speaker", label))) is None:
+            name = self.roster.parse(label)
+            key = name and self.roster.identify(name).key
+            entity = self.by_key.get(self.cast.get(label.lower(), key))
+            # Two labels are two people, whatever their names.
+            if entity is None or entity.has_given("speaker"):
+                entity = self.new()
+                if key and key not in self.by_key:
+                    self.add_key(entity, key)
+            self.add_key(entity, Given("speaker", label))
+            entity.spellings[label] += 1
+            entity.turns += 1
+            entity.kind = entity.kind or "person"
+            if name:
+                entity.names[name] += 1
+                entity.sex = entity.sex or self.roster.sex(name)
+        return entity
+
+    def touch(self, entity: Entity, shelf: str) -> None:
+        recent = self._recent.setdefault(shelf, OrderedDict())
+        recent[entity] = None
+        recent.move_to_end(entity)
+        if len(recent) > _MAX_RECENT:
+            recent.popitem(last=False)
+
+    def recent(self, shelf: str) -> Iterable[Entity]:
+        """The latest first."""
+        return (e for e in reversed(self._recent.get(shelf, {})) if not e.merged_into)
+
+    def index(self, entity: Entity, word: Hashable) -> None:
+        others = (e for e in self._by_word.get(word, ()) if e is not entity)
+        self._by_word[word] = [entity, *islice(others, _MAX_PER_NOUN - 1)]
+
+    def called(self, word: Hashable) -> list[Entity]:
+        """The latest entities that had this noun or name."""
+        return [entity.current() for entity in self._by_word.get(word, ())]
+
+    def add_noun(self, entity: Entity, lemma: str, owner: int) -> None:
+        entity.nouns.pop(lemma, None)
+        entity.nouns[lemma] = owner
+        if len(entity.nouns) > _MAX_NOUNS:
+            del entity.nouns[next(iter(entity.nouns))]
+        self.index(entity, lemma)
+
+    def merge(self, kept: Entity, other: Entity) -> None:
+        for key in other.keys:
+            self.add_key(kept, key)
+        kept.names += other.names
+        kept.spellings += other.spellings
+        kept.sexes += other.sexes
+        kept.classes += other.classes
+        kept.sex, kept.count = kept.sex or other.sex, kept.count + other.count
+        kept.name, kept.kind = kept.name or other.name, kept.kind or other.kind
+        kept.heard = max(kept.heard, other.heard)
+        kept.absorbed += [other.serial, *other.absorbed]
+        other.merged_into = kept
+        for turn in self.turns:
+            turn[1:] = (entity and entity.current() for entity in turn[1:])

@@ -1,0 +1,127 @@
+"""The tracker's network. It is written once, for numpy arrays and torch tensors alike,
+so that it runs without torch and takes its gradients from it.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from thinc.api import Model, glorot_uniform_init
+
+from ..layers import Ints
+from .inputs import Inputs
+from .memory import CLASSES
+
+Array = Any
+Params = Mapping[str, Array]
+Dropout = Callable[[Array], Array]
+#: These standardise the frozen inputs, and are not learned.
+FIXED = ("state_mean", "state_scale", "link_mean", "link_scale")
+_TABLES = ("node_table", "pair_table", "entity_table")
+_LAYERS = ("node", "classes", "link", "sides", "refine", "pair", "anaphor", "entity")
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Scores(NamedTuple):
+    classes: Array  # (n_nodes, n_classes)
+    pairs: Array  # (n_pairs,)
+    anaphors: Array  # (n_nodes, width): each node's part in ranking its entities
+
+
+def TrackerNetwork(width: int, node_width: int, rows: int) -> Model:
+    names = [*FIXED, *_TABLES, *(f"{name}_{p}" for name in _LAYERS for p in "Wb")]
+    return Model(
+        "tracker_network",
+        _forward,
+        init=_init,
+        dims={"width": width, "node_width": node_width, "rows": rows},
+        params=dict.fromkeys(names),
+        attrs={"dropout_rate": 0.0},
+    )
+
+
+def params_of(model: Model) -> dict[str, Array]:
+    return {name: model.get_param(name) for name in model.param_names}
+
+
+def table_rows(ids: Ints, rows: int) -> Ints:
+    """Hash each column's values apart."""
+    mixed = (ids * 64 + np.arange(ids.shape[1])).astype("uint64") * _GOLDEN_RATIO
+    return (mixed >> np.uint64(40)).astype("int64") % rows
+
+
+def score_nodes(p: Params, x: Inputs, drop: Dropout = lambda X: X) -> Scores:
+    """The input's ids are rows of the tables."""
+    states = drop((x.states - p["state_mean"]) * p["state_scale"])
+    nodes = _linear(p, "node", states) + _embed(p["node_table"], x.node_ids)
+    nodes = drop(nodes.clip(min=0))  # (n_nodes, node_width)
+    sides = _linear(p, "sides", nodes)  # (n_nodes, 4 * width)
+    width = sides.shape[1] // 4
+    a, b = sides[:, : 2 * width][x.left], sides[:, 2 * width :][x.right]
+    # Standardising the weights costs less than standardising every pair.
+    weights = p["link_W"] * p["link_scale"][:, None]
+    hidden = x.links @ weights + (p["link_b"] - p["link_mean"] @ weights)
+    hidden = hidden + _embed(p["pair_table"], x.pair_ids) + a[:, :width] + b[:, :width]
+    hidden = (hidden + a[:, width:] * b[:, width:]).clip(min=0)  # (n_pairs, width)
+    hidden = hidden + _linear(p, "refine", hidden).clip(min=0)
+    pairs = _linear(p, "pair", hidden)[:, 0]
+    return Scores(_linear(p, "classes", nodes), pairs, _linear(p, "anaphor", nodes))
+
+
+def score_entities(p: Params, anaphors: Array, ids: Array, evidence: Array) -> Array:
+    """evidence: For each candidate, the log of the sum over its pairs, or 0."""
+    hidden = (anaphors + _embed(p["entity_table"], ids)).clip(min=0)
+    return evidence + _linear(p, "entity", hidden)[:, 0]
+
+
+def _linear(p: Params, name: str, X: Array) -> Array:
+    return X @ p[f"{name}_W"] + p[f"{name}_b"]
+
+
+def _embed(table: Array, ids: Array) -> Array:
+    if isinstance(table, np.ndarray):
+        return table[ids].sum(1)
+    from torch.nn.functional import embedding_bag
+
+    return embedding_bag(ids, table, mode="sum")
+
+
+def _forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[Scores, Callable]:
+    rows = model.get_dim("rows")
+    inputs = inputs._replace(
+        states=inputs.states.astype("float32"),
+        links=inputs.links.astype("float32"),
+        node_ids=table_rows(inputs.node_ids, rows),
+        pair_ids=table_rows(inputs.pair_ids, rows),
+    )
+    return score_nodes(params_of(model), inputs), lambda d_scores: None
+
+
+def _init(model: Model, X: Any = None, Y: Any = None) -> None:
+    width, node_width, rows = map(model.get_dim, ("width", "node_width", "rows"))
+    for name, arrays in (
+        ("state", [x.states for x in X]),
+        ("link", [x.links for x in X]),
+    ):
+        sample = np.concatenate(arrays)[:50_000].astype("float32")
+        spread = sample.std(0)
+        spread = np.maximum(spread, 0.3 * np.median(spread) + 1e-3)
+        model.set_param(f"{name}_mean", sample.mean(0))
+        model.set_param(f"{name}_scale", 1 / spread)
+    for name, size in zip(_TABLES, (node_width, width, width), strict=True):
+        # Zeros, so that a feature that training never saw adds nothing.
+        model.set_param(name, model.ops.alloc2f(rows, size))
+    shapes = [
+        (X[0].states.shape[1], node_width),
+        (node_width, len(CLASSES)),
+        (X[0].links.shape[1], width),
+        (node_width, 4 * width),
+        (width, width),
+        (width, 1),
+        (node_width, width),
+        (width, 1),
+    ]
+    for name, shape in zip(_LAYERS, shapes, strict=True):
+        scale = 0.3 if name in ("node", "link", "sides") else 1.0
+        model.set_param(f"{name}_W", glorot_uniform_init(model.ops, shape) * scale)
+        model.set_param(f"{name}_b", model.ops.alloc1f(shape[1]))

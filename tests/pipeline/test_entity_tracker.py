@@ -1,0 +1,257 @@
+import random
+
+import pytest
+import spacy
+from spacy.training import Example
+
+from spacy_manaphor import from_json, from_turns, resolve_long, to_json
+
+FILLER = " The rain fell on the fields all day, and the river rose by an inch." * 22
+TALK = (
+    'Miss Vane met Tom Hale at the gate.\n\n"You are late," she said.\n\n'
+    '"I missed the train."\n\n"I waited an hour, Tom."\n\nNora Vane laughed at him.'
+)
+
+
+def pipeline(base, *others, **config):
+    nlp = spacy.blank("en", vocab=base.vocab)
+    for name in base.pipe_names[:-1]:
+        nlp.add_pipe(name, source=base)
+    nlp.add_pipe("entity_tracker", config=config)
+    for name in others:
+        nlp.add_pipe(name, config={"preset": config.get("preset")})
+    return nlp
+
+
+@pytest.fixture(scope="module")
+def parser():
+    return spacy.load("en_core_web_md")
+
+
+@pytest.fixture(scope="module")
+def tracker(parser):
+    return pipeline(parser, "plural_clusterer")
+
+
+@pytest.fixture(scope="module")
+def fast(parser):
+    return pipeline(parser, "plural_clusterer", preset="fast")
+
+
+def entity_at(doc, word, nth=0):
+    return [token for token in doc if token.text == word][nth]._.entity
+
+
+def speakers(doc):
+    return [q.speaker and q.speaker.name for q in doc._.quotations]
+
+
+@pytest.mark.parametrize("marks", ['""', "“”", "''", "‘’"])
+def test_speakers_and_addressees_with_any_marks(tracker, marks):
+    parts = TALK.split('"')
+    text = parts[0] + "".join(marks[n % 2] + part for n, part in enumerate(parts[1:]))
+    doc = tracker(text)
+    assert speakers(doc) == ["Nora Vane", "Tom Hale", "Nora Vane"]
+    assert doc._.quotations[0].span.text == f"{marks[0]}You are late,{marks[1]}"
+    assert [e.name for e in doc._.quotations[2].addressees] == ["Tom Hale"]
+    assert [entity_at(doc, "I", n).name for n in (0, 1)] == ["Tom Hale", "Nora Vane"]
+
+
+def test_a_speech_over_two_paragraphs_is_one_quotation(tracker):
+    doc = tracker('Tom rose and said, "I came by sea.\n\n"I left by land."')
+    (quotation,) = doc._.quotations
+    assert quotation.span.text.endswith('land."')
+    assert entity_at(doc, "I", 1) == quotation.speaker == entity_at(doc, "Tom")
+
+
+# Each text, a word and which occurrence of it, another, and whether they are one.
+WHO = [
+    (
+        "Sir Edwin Marsh met Clara and they dined. Sir Edwin called on Tom.",
+        ("Marsh", 0),
+        ("Edwin", 1),
+        True,
+    ),
+    (
+        "Tom danced with Miss Vane. Later Tom sat with Nora Vane. Then Nora rose.",
+        ("Vane", 0),
+        ("Nora", 1),
+        True,
+    ),
+    (
+        "Elizabeth came in. Her aunt had always liked Lizzy.",
+        ("Elizabeth", 0),
+        ("Lizzy", 0),
+        True,
+    ),
+    (
+        "Mr. Vane bowed. Mrs. Vane smiled. Mr. Vane left.",
+        ("Vane", 0),
+        ("Vane", 1),
+        False,
+    ),
+    (
+        f"Nora Vane met Tom and they danced.{FILLER} Mrs. Bell and Vane continued "
+        "their talk, for he was an old friend.",
+        ("Vane", 0),
+        ("Vane", 1),
+        False,
+    ),
+    (
+        f"Clara and I walked to the mill.{FILLER} Tom and I rode to town.",
+        ("I", 0),
+        ("I", 1),
+        True,
+    ),
+    (
+        "“I must go,” said Dr. Crane.\n\n“Surely you will dine?”\n\n“No, I must go.”"
+        "\n\nThe wheels died away while Lord Ashby and I turned into the hall.",
+        ("Crane", 0),
+        ("I", 2),
+        False,
+    ),
+    (
+        "“Tell me what happened,” said Marsh to the cabman.\n\n“A gentleman hailed me "
+        "at nine. First we drove to the hotel.”",
+        ("cabman", 0),
+        ("me", 1),
+        True,
+    ),
+]
+
+
+KNOWN_FAILURES = ("old friend", "cabman")
+CASES = [
+    pytest.param(
+        *case, marks=pytest.mark.xfail(reason="a known failure of the weights")
+    )
+    if any(words in case[0] for words in KNOWN_FAILURES)
+    else case
+    for case in WHO
+]
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "second", "same"), CASES, ids=range(len(WHO))
+)
+def test_who_is_who(tracker, text, first, second, same):
+    doc = tracker(text)
+    entity = entity_at(doc, *first)
+    assert entity is not None
+    assert (entity == entity_at(doc, *second)) == same
+
+
+def test_the_narrator_is_named_by_those_who_address_them(tracker):
+    doc = tracker(
+        'I found Marsh at breakfast.\n\n"Good morning, Hale," said he.\n\n'
+        '"You are up early," I said.\n\n"I have news, Hale."\n\n"Tell me," said I.'
+    )
+    (narrator,) = [entity for entity in doc._.entities if entity.is_narrator]
+    assert narrator.name == "Hale"
+    assert speakers(doc) == ["Marsh", "Hale", "Marsh", "Hale"]
+
+
+def test_it_has_an_entity_only_where_it_refers(tracker):
+    doc = tracker("Nokia makes phones. It is based in Espoo. It is raining there.")
+    assert entity_at(doc, "It", 0).name == "Nokia"
+    assert entity_at(doc, "It", 1) is None
+
+
+def test_turns_say_who_speaks(tracker):
+    turns = [("Nora Vane", "I lost my key."), ("Tom", "I saw Nora drop it.")]
+    doc = from_turns(tracker, turns)
+    assert entity_at(doc, "I", 0) == entity_at(doc, "Nora")
+    assert [entity_at(doc, "I", n).name for n in (0, 1)] == ["Nora Vane", "Tom"]
+    assert not any(entity.is_narrator for entity in doc._.entities)
+
+
+def test_members_are_the_trackers_entities(tracker):
+    doc = tracker("Greta Holm wrote to me. Then Greta dropped by and we played chess.")
+    by_id = {entity.id: entity for entity in doc._.entities}
+    members = [by_id[member.entity] for member in doc._.plural_anaphors[0].members]
+    assert {(e.name, e.is_narrator) for e in members} == {
+        ("Greta Holm", False),
+        (None, True),
+    }
+
+
+def test_a_cast_wins(parser, tmp_path):
+    cast = tmp_path / "cast.csv"
+    cast.write_text(
+        "name,aliases,narrator,ignore\nNora Vane,Mrs. Hale|the widow,,\n"
+        "Hugh Bell,,yes,\nHeaven,,,yes\n"
+    )
+    nlp = pipeline(parser, preset="fast", cast=str(cast))
+    doc = nlp("I met Nora. Later Mrs. Hale thanked Heaven, and I fed the widow.")
+    names = [entity_at(doc, word).name for word in ("I", "Nora", "Hale", "widow")]
+    assert names == ["Hugh Bell", *["Nora Vane"] * 3]
+    assert entity_at(doc, "Heaven") is None
+
+
+def test_given_chains_hold_and_may_be_incomplete(parser):
+    nlp = pipeline(parser, preset="fast", chains_prefix="coref", span_prefix="ours")
+    doc = nlp.make_doc("Ann met Beth. She smiled. Beth left, and Ann stayed.")
+    doc.spans["coref_1"] = [doc[4:5], doc[7:8]]
+    doc = nlp(doc)
+    chains = [[span.text for span in doc.spans[f"ours_{n}"]] for n in (1, 2)]
+    assert chains == [["Ann", "Ann"], ["Beth", "She", "Beth"]]
+
+
+def test_below_the_threshold_a_quotation_has_no_speaker(fast, monkeypatch):
+    score = fast(TALK)._.quotations[1].score
+    assert score < 1
+    monkeypatch.setattr(fast.get_pipe("entity_tracker"), "threshold", 1.0)
+    quotation = fast(TALK)._.quotations[1]
+    assert (quotation.speaker, quotation.score) == (None, score)
+
+
+def test_the_pieces_of_a_long_text_share_their_entities(fast, monkeypatch):
+    text = f"Miss Vane met Tom, and they danced.{FILLER}\n\n" * 3
+    text += "Nora Vane met Tom, and they left."
+    monkeypatch.setattr(fast, "max_length", 1700)
+    pieces = [doc for _, doc in resolve_long(fast, text)]
+    assert len(pieces) > 2
+    ids = {entity_at(doc, "Vane").id for doc in pieces if "Vane" in doc.text}
+    assert len(ids) == 1
+    sets = {
+        frozenset(member.entity for member in anaphor.members)
+        for doc in pieces
+        for anaphor in doc._.plural_anaphors
+    }
+    assert sets == {frozenset({*ids, entity_at(pieces[0], "Tom").id})}
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_any_mixture_is_stored_validly(fast, monkeypatch, seed):
+    rng = random.Random(seed)
+    parts = ['"', "'", "“", "”", "said", "Mr.", "Vane", "Nora", "I", "you", "he", "we"]
+    parts += ["they", "and", "the", "dog", "`x`", "O'", "my name is", "Ann:", "ÉMILE"]
+    gaps = [" "] * 6 + ["", ", ", ". ", "\n", "\n\n", "-"]
+    text = "".join(rng.choice(parts) + rng.choice(gaps) for _ in range(150))
+    monkeypatch.setattr(fast, "max_length", rng.choice([120, 300, 10_000]))
+    for _, doc in resolve_long(fast, text):
+        data = to_json(doc)
+        assert to_json(from_json(fast.make_doc(doc.text), data)) == data
+        ids = {entity.id for entity in doc._.entities}
+        assert {m.entity for a in doc._.plural_anaphors for m in a.members} <= ids
+
+
+@pytest.mark.parametrize("text", ["", " \n", "Rain.", '"', '""'])
+def test_a_text_without_people_has_empty_lists(fast, text):
+    doc = fast(text)
+    assert doc._.entities == doc._.quotations == []
+
+
+def test_it_learns_from_scratch_and_survives_saving(parser, tracker, root):
+    config = spacy.util.load_config(root / "configs/fast/entity_tracker.cfg")
+    model = config["components"]["entity_tracker"]["model"]
+    student = spacy.blank("en")
+    student.add_pipe("entity_tracker", config={"model": {**model, "rows": 512}})
+    examples = [Example(parser(TALK), tracker(TALK))]
+    spacy.util.fix_random_seed(0)
+    optimizer = student.initialize(lambda: examples)
+    for _ in range(40):
+        student.update(examples, sgd=optimizer)
+    reloaded = spacy.util.load_model_from_config(student.config)
+    scores = reloaded.from_bytes(student.to_bytes()).evaluate(examples)
+    assert (scores["entity_conll_f"], scores["speaker_acc"]) == (1.0, 1.0)
