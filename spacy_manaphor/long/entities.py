@@ -38,7 +38,7 @@ class Cast:
 
         is_local: Their members' numbers hold only within `parsed`.
         """
-        named = _proper_names(parsed, anaphors)
+        named = _proper_names(parsed, anaphors) if is_local else {}
         known = self._recognise(anaphors)
         numbers: dict[int, int] = {}
 

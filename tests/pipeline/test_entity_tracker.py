@@ -221,6 +221,16 @@ def test_the_pieces_of_a_long_text_share_their_entities(fast, monkeypatch):
     assert sets == {frozenset({*ids, entity_at(pieces[0], "Tom").id})}
 
 
+def test_two_members_that_are_one_entity_count_once(parser, tmp_path):
+    (cast := tmp_path / "cast.csv").write_text("name,aliases\nTom,Hugh\n")
+    nlp = pipeline(parser, "plural_clusterer", preset="fast", cast=str(cast))
+    text = "Ann, Tom and Hugh came in. They sat down."
+    nlp.max_length = 1700
+    pieces = resolve_long(nlp, f"{text}{FILLER}\n\n{FILLER}")
+    for doc in (nlp(text), next(pieces)[1]):
+        assert [m.name for m in doc._.plural_anaphors[0].members] == ["Ann", "Tom"]
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_any_mixture_is_stored_validly(fast, monkeypatch, seed):
     rng = random.Random(seed)
