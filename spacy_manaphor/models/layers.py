@@ -69,8 +69,7 @@ def _init_embed(model: Model, X: Any = None, Y: Any = None) -> None:
 
 def _embed(model: Model, ids: Ints, is_train: bool) -> tuple[Floats, Backprop]:
     count, columns = ids.shape
-    mixed = (ids * 64 + np.arange(columns)).astype("uint64") * np.uint64(_GOLDEN_RATIO)
-    rows = (mixed >> np.uint64(40)).astype("int32").ravel() % model.get_dim("nV")
+    rows = table_rows(ids, model.get_dim("nV")).astype("int32").ravel()
     weights = np.ones(len(rows), dtype="float32")
     if is_train and (rate := model.attrs["dropout_rate"] / 2):
         weights *= _kept(weights.shape, rate) / np.float32(1 - rate)
@@ -79,7 +78,13 @@ def _embed(model: Model, ids: Ints, is_train: bool) -> tuple[Floats, Backprop]:
     return bags @ model.get_param("E"), lambda dY: model.inc_grad("E", bags.T @ dY)
 
 
-_GOLDEN_RATIO = 0x9E3779B97F4A7C15
+_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+
+
+def table_rows(ids: Ints, rows: int) -> Ints:
+    """Hash each column's values apart."""
+    mixed = (ids * 64 + np.arange(ids.shape[1])).astype("uint64") * _GOLDEN_RATIO
+    return (mixed >> np.uint64(40)).astype("int64") % rows
 
 
 def dense(nO: int, nI: int) -> Model:

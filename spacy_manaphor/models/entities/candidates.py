@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ...text.given_names import FEMALE, MALE
 from ...text.names import Name
 from ...text.traits import Sort
-from .memory import Entity, Given
+from .memory import NEVER, Entity, Given
 from .nodes import EAR, VOICE, Place
 from .reader import Reader, sex_of, shelf_of
 
@@ -207,7 +207,9 @@ class _Anaphor:
             bisect_right(_WORDS, now - entity.seen_in_narration) * 2 + quoted,
             bisect_right(_WORDS, now - entity.subject) * 4 + min(entity.turns, 3),
             (entity.governor == self.governor) * 2 + self.is_reflexive,
-            bits & 0b1000111 if self.sort >= VOICE else entity.narrated == 0,
+            bits & 0b1000111
+            if self.sort >= VOICE
+            else entity.seen_in_narration == NEVER,
             bits & 0b10111000,
         ]
         return [value * 32 + self.sort for value in values]

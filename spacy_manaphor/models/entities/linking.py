@@ -6,14 +6,12 @@ import numpy as np
 from scipy.special import softmax
 
 from ...text.traits import Sort
-from ..layers import Floats
+from ..layers import Floats, table_rows
 from .candidates import ALIKE, BEARER, SAME, UNLIKE, Candidates, find_candidates
 from .inputs import Inputs
-from .network import Array, Scores, score_entities, table_rows
+from .network import MAX_LOGIT, Array, Scores, score_entities
 from .nodes import VOICE
 from .reader import Link, Reader
-
-_MAX_LOGIT = 30
 
 
 class Linker:
@@ -31,7 +29,7 @@ class Linker:
         self.classes = softmax(scores.classes, axis=1)
         self._right = inputs.right.tolist()
         self._starts = inputs.left.searchsorted(np.arange(len(reader.nodes) + 1))
-        self._odds = np.exp(scores.pairs.clip(-_MAX_LOGIT, _MAX_LOGIT))
+        self._odds = np.exp(scores.pairs.clip(-MAX_LOGIT, MAX_LOGIT))
 
     def decide(self, n: int, settled: Link | None) -> Link:
         link = settled or self.choose(n, self.candidates(n))

@@ -9,8 +9,9 @@ from thinc.api import Model
 from torch import Tensor
 from torch.nn import functional
 
+from ..layers import table_rows
 from .inputs import Inputs
-from .network import FIXED, params_of, score_entities, score_nodes, table_rows
+from .network import FIXED, MAX_LOGIT, params_of, score_entities, score_nodes
 from .targets import Targets
 
 # The weights of the side tasks, against 1 for choosing a node's entity.
@@ -52,7 +53,9 @@ def add_gradients(network: Model, batch: Sequence[tuple[Inputs, Targets]]) -> fl
 
 def _log_sums(logits: Tensor, group: Tensor, count: int) -> Tensor:
     """The log of each group's summed odds, or 0 for an empty group."""
-    sums = logits.new_zeros(count).index_add(0, group, logits.clamp(-30, 30).exp())
+    sums = logits.new_zeros(count).index_add(
+        0, group, logits.clamp(-MAX_LOGIT, MAX_LOGIT).exp()
+    )
     return (sums + (sums == 0)).log()
 
 

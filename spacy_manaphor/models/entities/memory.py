@@ -51,7 +51,6 @@ class Entity:
     #: The sort of its best mention: a name, else a noun, else a pronoun.
     sort: int = -1
     count: int = 0
-    narrated: int = 0
     turns: int = 0
     seen: int = NEVER
     seen_in_narration: int = NEVER

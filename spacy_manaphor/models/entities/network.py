@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from thinc.api import Model, glorot_uniform_init
 
-from ..layers import Ints
+from ..layers import table_rows
 from .inputs import Inputs
 from .memory import CLASSES
 
@@ -19,7 +19,8 @@ Dropout = Callable[[Array], Array]
 FIXED = ("state_mean", "state_scale", "link_mean", "link_scale")
 _TABLES = ("node_table", "pair_table", "entity_table")
 _LAYERS = ("node", "classes", "link", "sides", "refine", "pair", "anaphor", "entity")
-_GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
+#: Logits are clipped to this before they become odds.
+MAX_LOGIT = 30
 
 
 class Scores(NamedTuple):
@@ -42,12 +43,6 @@ def TrackerNetwork(width: int, node_width: int, rows: int) -> Model:
 
 def params_of(model: Model) -> dict[str, Array]:
     return {name: model.get_param(name) for name in model.param_names}
-
-
-def table_rows(ids: Ints, rows: int) -> Ints:
-    """Hash each column's values apart."""
-    mixed = (ids * 64 + np.arange(ids.shape[1])).astype("uint64") * _GOLDEN_RATIO
-    return (mixed >> np.uint64(40)).astype("int64") % rows
 
 
 def score_nodes(p: Params, x: Inputs, drop: Dropout = lambda X: X) -> Scores:

@@ -167,7 +167,6 @@ class Reader:
         memory.touch(entity, shelf_of(sort))
         row = nodes.first_row[n]
         if nodes.quote[n] < 0:
-            entity.narrated += 1
             entity.seen_in_narration = self.clock + i
         if nodes.table.role[row] == 1:
             entity.subject = self.clock + i
