@@ -8,9 +8,7 @@ import srsly
 
 from spacy_manaphor.results.schema import Record
 from spacy_manaphor.training.conllu import read_conllu
-from spacy_manaphor.training.sources import is_non_commercial
-
-_WORD_GAP = re.compile(r"(?<=[a-z])(?<!Mc)(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+from spacy_manaphor.training.sources import is_non_commercial, spaced_name
 
 
 def documents(gum: Path, split: str) -> list[Path]:
@@ -41,7 +39,6 @@ def read_gum(gum: Path, split: str, left_out: Container[Path] = ()) -> Iterator[
             continue
         for record in read_conllu(path):
             for turn in record.get("turns", ()):
-                # GUM writes a speaker's name without its spaces.
-                turn["speaker"] = _WORD_GAP.sub(" ", turn["speaker"])
+                turn["speaker"] = spaced_name(turn["speaker"])
             keys = ("id", "text", "entities", "coverage", "turns")
             yield {key: record[key] for key in keys if key in record}

@@ -9,7 +9,7 @@ import srsly
 import typer
 
 from spacy_manaphor.results.schema import Record
-from spacy_manaphor.training.convert import load_base, parse, save
+from spacy_manaphor.training.convert import load_base, save
 from spacy_manaphor.training.labels import read_gold
 from spacy_manaphor.training.reading import Passage
 from spacy_manaphor.training.sources import is_non_commercial
@@ -17,6 +17,7 @@ from spacy_manaphor.training.sources import is_non_commercial
 from .entity_sets import read_entity_sets
 from .joining import join_passages
 from .litbank.chains import read_chains
+from .parsing import parse_both_ways
 from .splits import split_novels
 
 _NAME = re.compile(r"(?P<task>one|plural)-(?:.+-)?(?P<split>train|dev)")
@@ -82,7 +83,7 @@ def main(
         typer.echo(str(error), err=True)
         raise typer.Exit(1) from None
     for path, passages in files.items():
-        save(parse(nlp, passages), path)
+        save(parse_both_ways(nlp, passages), path)
         typer.echo(f"Wrote {len(passages):,} passages to {path}")
 
 

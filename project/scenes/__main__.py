@@ -9,7 +9,7 @@ import typer
 
 from spacy_manaphor.results.schema import Record
 from spacy_manaphor.training.convert import load_base
-from spacy_manaphor.training.sources import document_text, passage
+from spacy_manaphor.training.sources import passage, read_document
 
 from ..pages import publish
 from .agreement import agreement_table
@@ -18,7 +18,7 @@ from .sheets import choose_run, make_sheet
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
-_PLACE = ("source", "file", "start", "end", "sha256")
+_KEPT = ("source", "file", "start", "end", "sha256", "turns")
 
 
 @app.command()
@@ -29,6 +29,9 @@ def sheets(
     start: Annotated[
         int | None, typer.Option(help="The run's first character. By default, chosen.")
     ] = None,
+    end: Annotated[
+        int | None, typer.Option(help="Where a run ends that stands alone.")
+    ] = None,
     base: str = "en_core_web_md",
 ) -> None:
     """Write a sheet NAME.txt and its key NAME.json into FOLDER for each novel."""
@@ -36,8 +39,9 @@ def sheets(
     folder.mkdir(parents=True, exist_ok=True)
     for novel in novels:
         source, *rest = novel.absolute().relative_to(upstream.absolute()).parts
-        text = document_text(novel)
-        key, sheet = make_sheet(nlp, text, choose_run(text) if start is None else start)
+        text, turns = read_document(novel)
+        first = choose_run(text) if start is None else start
+        key, sheet = make_sheet(nlp, text, first, end, turns)
         name = f"{novel.stem}-{key['start']}"
         if (folder / f"{name}.ans").exists():
             raise ValueError(
@@ -81,7 +85,7 @@ def _read_scene(path: Path, upstream: Path) -> Record:
     key = srsly.read_json(path)
     lines = path.with_suffix(".ans").read_text(encoding="utf-8-sig")
     labels = read_answers(key, passage(key, upstream), lines)
-    return {field: key[field] for field in _PLACE} | labels
+    return {field: key[field] for field in _KEPT if field in key} | labels
 
 
 if __name__ == "__main__":

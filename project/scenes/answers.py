@@ -33,6 +33,7 @@ class _Reader:
         self.run = run
         self.words: list[_Offsets] = [(start, end) for start, end in key["words"]]
         self.quotes: list[_Offsets] = [(start, end) for start, end in key["quotes"]]
+        self.turns: list[Record] = key.get("turns", [])
         self.entities: list[Record] = []
         self.numbers: dict[str, int] = {}
         self.unlisted: dict[_Offsets, int] = {}
@@ -68,6 +69,7 @@ class _Reader:
             is_needed = word.lower() in _PRONOUNS or word.istitle()
             if is_needed and offsets not in self.values:
                 self.problems.append(f"{word}/{n} has no value")
+        self._add_speakers()
         sets = [
             found
             for offsets, value in sorted(self.values.items())
@@ -88,6 +90,17 @@ class _Reader:
         for found in sets:
             found["word"] = self._narrow(found["word"], "")
         return {"entities": self.entities, "sets": sets, "quotations": quotations}
+
+    def _add_speakers(self) -> None:
+        """In turns an "I" has no number, since it is whoever speaks."""
+        shorts = {self.entities[n]["name"]: s for s, n in self.numbers.items()}
+        for turn in self.turns:
+            if (short := shorts.get(turn["speaker"])) is None:
+                self.problems.append(f"the cast needs the NAME {turn['speaker']}")
+                continue
+            for word in _WORD.finditer(self.run, *turn["span"]):
+                if word[0].lower() in forms.SPEAKER:
+                    self.values.setdefault(word.span(), short)
 
     def _narrow(self, offsets: _Offsets, name: str) -> _Offsets:
         """The word that is meant, where the tokenizer left several: "Anne,--I"."""

@@ -2,15 +2,19 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from itertools import groupby
 
 from spacy.language import Language
 
+from spacy_manaphor.long.processing import turns_within
 from spacy_manaphor.results.schema import Record
 from spacy_manaphor.text import forms
 from spacy_manaphor.text.anaphors import find_plurals
 from spacy_manaphor.text.candidates import find_mentions
 from spacy_manaphor.text.cleaning import clean
+from spacy_manaphor.text.conversation import Turn
+from spacy_manaphor.text.layout import read_layout
 from spacy_manaphor.text.traits import Sort, sort_of
 from spacy_manaphor.text.words import Words, read_words
 
@@ -43,14 +47,29 @@ def choose_run(text: str) -> int:
     return max(starts, key=richness)
 
 
-def make_sheet(nlp: Language, text: str, start: int) -> tuple[Record, str]:
-    """The run's place with the offsets of its numbers, and what the labeller reads."""
+def make_sheet(
+    nlp: Language,
+    text: str,
+    start: int,
+    end: int | None = None,
+    turns: Sequence[Turn] = (),
+) -> tuple[Record, str]:
+    """The run's place with the offsets of its numbers, and what the labeller reads.
+
+    With an `end` the run stands alone, and has no lead-up.
+    """
     start += len(text[start:]) - len(text[start:].lstrip())
+    lead_up = "" if end else clean(text[max(0, start - _LEAD_UP) : start]).text
     gap = _PARAGRAPH.search(text, start + _CHARACTERS)
-    run = text[start : gap.start() if gap else len(text)]
-    cleaned = clean(run)
+    run = text[start : end or (gap.start() if gap else len(text))]
+    turns = turns_within(turns, start, start + len(run))
+    cleaned = clean(run, read_layout(run, turns))
     words = read_words(nlp(cleaned.text))
-    numbers = {i: n for n, i in enumerate(_numbered(words), 1)}
+    labels = {
+        words.within((cleaned.position(turn.start), len(run))).start: turn.speaker
+        for turn in turns
+    }
+    numbers = {i: n for n, i in enumerate(_numbered(words, bool(turns)), 1)}
     quotes = [
         list(inside)
         for number, inside in groupby(range(len(words)), words.quote.__getitem__)
@@ -58,8 +77,9 @@ def make_sheet(nlp: Language, text: str, start: int) -> tuple[Record, str]:
     ]
     opening = {inside[0]: n for n, inside in enumerate(quotes, 1)}
     parts, done = [], 0
-    for i in sorted({*numbers, *opening}):
+    for i in sorted({*numbers, *opening, *labels}):
         parts.append(cleaned.text[done : words.start[i]])
+        parts.append(f"\n<{labels[i]}> " if i in labels else "")
         parts.append(f"[Q{opening[i]}]" if i in opening else "")
         parts.append(words.text[i] + (f"/{numbers[i]}" if i in numbers else ""))
         done = words.end[i]
@@ -70,16 +90,19 @@ def make_sheet(nlp: Language, text: str, start: int) -> tuple[Record, str]:
         "words": [cleaned.original(*words.offsets(i)) for i in numbers],
         "quotes": [cleaned.original(*words.offsets(q[0], q[-1])) for q in quotes],
     }
-    lead_up = clean(text[max(0, start - _LEAD_UP) : start]).text
-    return (
-        key,
-        f"…{lead_up}\n\n=== THE RUN ===\n\n{''.join(parts)}{cleaned.text[done:]}\n",
-    )
+    if turns:
+        key["turns"] = [{"span": t[:2], "speaker": t.speaker} for t in turns]
+    heading = f"…{lead_up}\n\n=== THE RUN ===\n\n" if lead_up else ""
+    return key, f"{heading}{''.join(parts)}{cleaned.text[done:]}\n"
 
 
-def _numbered(words: Words) -> list[int]:
+def _numbered(words: Words, has_turns: bool) -> list[int]:
     everything = range(len(words))
     found = {i for i in find_mentions(words, everything) if _may_be_people(words, i)}
+    if has_turns:
+        found -= {
+            i for i in found if words.lower[i] in forms.SPEAKER and not words.quote[i]
+        }
     found.update(find_plurals(words, everything))
     for i, lower in enumerate(words.lower):
         is_alone = words.dep[i] not in ("det", "predet", "amod", "advmod", "preconj")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ...text.anaphors import find_plurals
 from ...text.candidates import Suggester
+from ...text.plural_forms import may_be_plural
 from ...text.quotations import Quoted, quoted_words
 from ...text.traits import Sort, sort_of
 from ...text.words import Words
@@ -41,7 +42,8 @@ class EntityWindow(Window):
         marks = [
             self.inside(i) for quote in quotes for i in (quote.start, quote.end - 1)
         ]
-        self.points = sorted({*mentions, *marks})
+        plurals = (i for i in stretch if may_be_plural(words, i))
+        self.points = sorted({*mentions, *marks, *plurals})
 
     def inside(self, i: int) -> int:
         """The word of the stretch that is nearest to this one."""
