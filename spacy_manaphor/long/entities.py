@@ -5,7 +5,7 @@ from itertools import count
 
 from spacy.tokens import Doc
 
-from ..models.plural.entities import Entities
+from ..legacy.plural.entities import Entities
 from ..results import storage
 from ..results.schema import Record
 from ..text.traits import NAMES, name_start, sort_of

@@ -8,6 +8,7 @@ offsets points into one of the excerpts under "preceding".
 # Pydantic copies a mutable default for each instance.
 # ruff: noqa: RUF012
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated, Any, Literal, Self, get_args
 
@@ -21,6 +22,7 @@ from pydantic import (
 from spacy.parts_of_speech import IDS as POS_IDS
 
 from ..errors import check_version
+from ..text import forms
 from .entity_schema import CoverageData, EntityData, QuotationData, check_entities
 from .fields import (
     Earlier,
@@ -44,13 +46,17 @@ Subtype = Literal["impersonal", "indefinite", "person"]
 AntecedentType = Literal["kind", "set", "individual"]
 Relation = Literal["identical", "additional", "contrasting"]
 Kind = Literal["split", "coordinated", "group", "unresolved", "none"]
+Form = Literal["they", "we", "you", "both", "noun"]
 
 USES: tuple[str, ...] = get_args(Use)
 SUBTYPES: tuple[str, ...] = get_args(Subtype)
 ANTECEDENT_TYPES: tuple[str, ...] = get_args(AntecedentType)
 RELATIONS: tuple[str, ...] = get_args(Relation)
 KINDS: tuple[str, ...] = get_args(Kind)
+FORMS: tuple[str, ...] = get_args(Form)
 SET_KINDS = ("split", "coordinated")
+#: The fields of a plural anaphor that list members.
+MEMBER_FIELDS = ("members", "known")
 SENSE_FIELDS = ("antecedent_type", "relation", "inherited", "contrasting", "fill")
 
 
@@ -112,9 +118,11 @@ class _Member(Strict):
 class _PluralAnaphor(Strict):
     word: Offsets
     kind: Kind
+    form: Form | None = None
     score: Score = 1.0
     span: Offsets | None = None
     members: list[_Member] = []
+    known: list[_Member] = []
     previous: Link | None = None
 
     @model_validator(mode="after")
@@ -130,6 +138,11 @@ class _PluralAnaphor(Strict):
             raise ValueError(
                 f"kind {self.kind!r} takes {needed}, not {count}: "
                 "change the kind or the members"
+            )
+        if self.known and self.kind != "unresolved":
+            raise ValueError(
+                f"only the kind 'unresolved' has known members, not {self.kind!r}: "
+                "change the kind, or remove them"
             )
         return self
 
@@ -205,10 +218,21 @@ def validate(data: Mapping[str, Any], text: str) -> Results:
             records.sort(key=lambda record: record["word"])
             _check_distinct(attribute, records)
     for record in results.get("plural_anaphors") or ():
-        record.get("members", []).sort(key=lambda member: member["head"])
+        for key in MEMBER_FIELDS:
+            record.get(key, []).sort(key=lambda member: member["head"])
     _check_links(results)
     check_entities(results)
     return results
+
+
+def form_of(word: str) -> str:
+    """The form of a plural anaphor whose record has none, as in older data."""
+    # A pronoun comes first ("they'd", "you two"), and a number last ("the two").
+    parts = re.findall(r"[^\W_]+", spelling(word)) or [""]
+    for form, spellings in forms.PLURAL_FORMS.items():
+        if parts[0 if form != "both" else -1] in spellings:
+            return form
+    return "noun"
 
 
 def check_format(what: str, version: object) -> None:

@@ -24,6 +24,15 @@ CASES = MappingProxyType(
 
 SPEAKER = _set("i me my mine myself")
 HEARER = _set("you your yours yourself yourselves thou thee thy thine ye")
+#: The words of each form of plural anaphor. Any other is a noun.
+PLURAL_FORMS = MappingProxyType(
+    {
+        "they": THEY | _set("em"),
+        "we": WE | _set("let lets s"),
+        "you": HEARER | _set("y ya yall"),
+        "both": _set("both all each either neither other another two three four five"),
+    }
+)
 HE = _set("he him his himself")
 SHE = _set("she her hers herself")
 IT = _set("it its itself")

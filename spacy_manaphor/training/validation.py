@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 
 from spacy.tokens import Doc
 
+from ..legacy.plural.task import PluralResolver, build_plural_resolver
 from ..models.encoders.vectors import build_vector_encoder
 from ..models.features import make_parse_features
 from ..models.layers import split_rows
 from ..models.one.ranker import AntecedentRanker, build_antecedent_ranker, is_right_head
-from ..models.plural.task import PluralResolver, build_plural_resolver
 from ..models.windows import Window
 from ..results import storage
 from ..results.schema import SENSE_FIELDS, Record, Results

@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from ...models.layers import Floats, Ints
+from ...models.losses import softmax_runs
 from ...text.names import Name
 from ...text.traits import FEMALE, MALE
-from ..layers import Floats, Ints
-from ..losses import softmax_runs
 from .question import PluralQuestion
 
 

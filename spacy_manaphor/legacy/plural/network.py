@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from thinc.api import Model
 
-from ..layers import (
+from ...models.layers import (
     Backprop,
     EmbedFeatures,
     Floats,
@@ -18,7 +18,13 @@ from ..layers import (
     split_rows,
     sum_rows,
 )
-from ..pairs import NodeEncoder, PairEncoder, collate_nodes, collate_pairs, node_starts
+from ...models.pairs import (
+    NodeEncoder,
+    PairEncoder,
+    collate_nodes,
+    collate_pairs,
+    node_starts,
+)
 from .clusters import Clusters, cluster
 from .options import ENTITY_COLUMNS, Options
 from .question import PluralQuestion

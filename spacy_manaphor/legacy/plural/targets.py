@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...models.layers import Ints
+from ...models.losses import binary_loss, choice_loss
 from ...results.schema import SET_KINDS, Record, Results
 from ...results.words import by_word
 from ...text.traits import PLURAL, Sort
-from ..layers import Ints
-from ..losses import binary_loss, choice_loss
 from .network import AnaphorScores, PluralScores
 from .options import COORDINATED, LIKELY
 from .question import PluralQuestion

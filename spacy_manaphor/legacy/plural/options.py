@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..features import bucket
-from ..layers import Floats, Ints
-from ..pairs import Pairs
+from ...models.features import bucket
+from ...models.layers import Floats, Ints
+from ...models.pairs import Pairs
 from .clusters import Clusters
 from .question import PluralQuestion
 

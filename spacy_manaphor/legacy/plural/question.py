@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from ...models.features import Table
+from ...models.layers import Ints
+from ...models.pairs import View
 from ...text.names import Name, name_of
 from ...text.traits import FEMALE, MALE, NAMES, PLURAL, Sort
-from ..features import Table
-from ..layers import Ints
-from ..pairs import View
 from .settings import Settings
 
 

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit
 
+from ...models.losses import softmax
 from ...results.schema import Record, as_score
 from ...text import forms
 from ...text.anaphors import stated_count
-from ..losses import softmax
 from .entities import Entities
 from .network import AnaphorScores, PluralScores
 from .options import COORDINATED

@@ -9,17 +9,17 @@ from spacy.util import registry
 from thinc.api import Model, use_ops
 
 from ...errors import check_at_least
+from ...models.base import AnaphorModel
+from ...models.encoders.base import Encoder, Encoding
+from ...models.features import Featurizer
+from ...models.pairs import View
+from ...models.settings import temperature_for
+from ...models.windows import Window, suggest
 from ...results.schema import Record, Results
 from ...results.words import by_word
 from ...text.anaphors import Finder, find_plurals
 from ...text.candidates import Suggester
 from ...text.words import Words
-from ..base import AnaphorModel
-from ..encoders.base import Encoder, Encoding
-from ..features import Featurizer
-from ..pairs import View
-from ..settings import temperature_for
-from ..windows import Window, suggest
 from .decoding import decode
 from .network import PluralNetwork, PluralScores
 from .question import PluralQuestion

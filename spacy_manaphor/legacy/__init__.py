@@ -1,0 +1,1 @@
+"""Released architectures that the presets no longer use. Saved models still do."""
