@@ -1,8 +1,10 @@
 """Write resolved documents in the format that was asked for."""
 
+import io
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from pathlib import Path
 from typing import Any, TextIO
 
 from ..long import Piece
@@ -50,6 +52,14 @@ class Writer:
     def begin(self, out: TextIO) -> None:
         if self.format is Format.CSV:
             csv.write_header(out, self.columns)
+
+    def can_continue(self, file: Path) -> bool:
+        """False for a table that an earlier release began with other columns."""
+        opening = io.StringIO()
+        self.begin(opening)
+        expected = opening.getvalue().encode(errors="backslashreplace")
+        with file.open("rb") as begun:
+            return begun.read(len(expected)) == expected
 
     def write(self, document: Document, pieces: Iterable[Piece], out: TextIO) -> None:
         source, columns = document.source, document.columns

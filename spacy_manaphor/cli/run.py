@@ -105,6 +105,8 @@ class Conversion:
             try:
                 form = self._form(source, own)
                 job = folder.plan(source, form, writer.suffix(own), writer.can_append)
+                if job.size and not writer.can_continue(job.part):
+                    job.documents = job.size = 0
             except (OSError, ValueError) as error:
                 self.reporter.problem(str(error))
                 self.reporter.pass_over(source.size or 0)

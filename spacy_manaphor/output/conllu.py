@@ -9,7 +9,7 @@ import conllu
 from spacy.tokens import Doc
 
 from ..results import storage
-from ..results.schema import FORMAT_VERSION
+from ..results.schema import FORMAT_VERSION, form_of
 from ..results.views import first_from, span_at
 from .corefud import Attributes, Entities
 from .links import Link, Pieces, Place
@@ -76,6 +76,8 @@ class _Writer:
         for link in links:
             own = self._number(link.word)
             heads = (self._number(t.head) for t in link.targets if t.head)
+            if link.known:
+                heads = (self._number(t.head or link.word) for t in link.known)
             self._steps[link.word] = [h - own for h in heads if h and own]
 
     def write(self, sentences: list[Sentence], *, ends_text: bool = False) -> None:
@@ -161,8 +163,10 @@ def _describe(link: Link, steps: list[int]) -> Attributes:
     if link.kind != "one":
         name, value = "PluralKind", link.kind
     attributes = {name: value, "Score": f"{link.score:g}"}
+    if link.form not in (None, form_of(link.word.text)):
+        attributes["PluralForm"] = str(link.form)
     if steps:
-        attributes["Heads"] = ",".join(map(str, steps))
+        attributes["Known" if link.known else "Heads"] = ",".join(map(str, steps))
     return attributes
 
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import compress, count
 
 from spacy.tokens import Doc
 
@@ -55,18 +55,20 @@ class Entities:
         self._stored: dict[int, str] = {}
         self._types: dict[str, str] = {}
         self._has_parts: set[str] = set()
+        self._sets: dict[int, set[int]] = {}
         # Both by the start of the sentence.
         self._mentions: dict[int, list[_Bracket]] = defaultdict(list)
         self._speakers: dict[int, dict[int, Attributes]] = defaultdict(dict)
 
-    def add(self, links: Iterable[Link], offset: int, doc: Doc) -> None:
+    def add(self, links: Sequence[Link], offset: int, doc: Doc) -> None:
         """Take in a piece that the backlog has just taken in."""
         entities, quotations = (
             shift(storage.records(doc, key), offset) for key in ENTITY_ATTRIBUTES
         )
         by_id = {entity["id"]: entity for entity in entities}
         self._add_ids(by_id)
-        groups = self._add_mentions(entities)
+        plurals = {link.word.end: link for link in links if link.kind != "one"}
+        groups = self._add_mentions([self._agreeing(e, plurals) for e in entities])
         self._add_links(links)
         for mention, parts in groups:
             self._add_parts(mention, parts)
@@ -83,6 +85,27 @@ class Entities:
             self._types.setdefault(own, _type_of(entity, by_id))
             if any(n in self._known for n in numbers):
                 self._known[number] = own
+
+    def _agreeing(self, entity: Record, plurals: Mapping[int, Link]) -> Record:
+        """The entity without the anaphors that have other members than it has.
+
+        An entity has one SplitAnte, which would stand for all of them.
+        """
+        number, members = entity["id"], set(entity.get("members", ()))
+        links = [plurals.get(mention["head"][1]) for mention in entity["mentions"]]
+
+        def agrees(link: Link | None) -> bool:
+            if link is None or any(target.entity is None for target in link.targets):
+                return True
+            found = {t.entity for t in link.targets if t.entity is not None}
+            if link.kind in SET_KINDS:
+                return self._sets.setdefault(number, members or found) == found
+            if found:
+                return number in found
+            return not members and all(x and not x.targets for x in links)
+
+        kept = compress(entity["mentions"], map(agrees, links))
+        return {**entity, "mentions": list(kept)}
 
     def _add_mentions(
         self, entities: Sequence[Record]

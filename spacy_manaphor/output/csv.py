@@ -27,6 +27,8 @@ HEADER = (
     "inherited",
     "contrasting",
     "fill",
+    "form",
+    "known",
 )
 
 _NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?%?")
@@ -82,6 +84,8 @@ def _rows(link: Link, source: str) -> Iterator[dict[str, _Cell]]:
             "inherited": join_texts(link.inherited),
             "contrasting": join_texts(link.contrasting),
             "fill": link.fill,
+            "form": link.form,
+            "known": "; ".join(member.label for member in link.known),
         }
 
 

@@ -132,14 +132,14 @@ def _segment(segment: Segment) -> Markup:
 
 def _anaphor(link: Link, text: Markup) -> Markup:
     label = "antecedent" if link.kind in ("one", "group") else "member"
-    rows = [(label, target.label) for target in link.targets] + link.sense
+    rows = [(label, target.label) for target in link.targets] + link.details
     if link.kind == "one" and not link.targets:
         rows.append((label, "not found"))
     heading = f"{_KINDS.get(link.kind, link.kind)}, score {link.score:.2f}"
     # The script makes its card from the title, which also works without the script.
     lines = [heading, *(f"{name}: {printable(value)}" for name, value in rows)]
     pointers = {
-        "target": _ids(target.mention for target in link.targets if target.mention),
+        "target": _ids(t.mention for t in (*link.targets, *link.known) if t.mention),
         "inherited": _ids(link.inherited),
         "contrasting": _ids(link.contrasting),
     }

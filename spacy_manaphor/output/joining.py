@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from ..results.schema import Record, Results
+from ..results.schema import Record, Results, all_members
 
 _MARKS = tuple("\"'\u2018\u2019\u201c\u201d\u00ab\u00bb")
 
@@ -13,7 +13,7 @@ def merge_entities(joined: Results, cuts: Iterable[int]) -> None:
     if "entities" in joined:
         joined["entities"] = _merge(joined["entities"], renumbered)
     for plural in joined["plural_anaphors"] or ():
-        for member in plural.get("members", ()):
+        for member in all_members(plural):
             _renumber(member, renumbered, "entity")
     if "quotations" in joined:
         for quotation in joined["quotations"]:

@@ -8,7 +8,13 @@ from spacy.tokens import Doc
 from ..results import storage
 from ..results.entity_schema import ENTITY_ATTRIBUTES, ENTITY_KEYS, entity_keys_in
 from ..results.offsets import shift
-from ..results.schema import ATTRIBUTES, FORMAT_VERSION, check_format, validate
+from ..results.schema import (
+    ATTRIBUTES,
+    FORMAT_VERSION,
+    check_format,
+    validate,
+    without_outdated_known,
+)
 from ..results.views import span_at
 from .joining import merge_entities
 
@@ -71,6 +77,7 @@ def from_json(doc: Doc, data: Mapping[str, Any]) -> Doc:
             "Make the Doc from data['text']."
         )
     given = {key: data.get(key) for key in (*_RESULT_KEYS, *entity_keys_in(data))}
+    given["plural_anaphors"] = without_outdated_known(given["plural_anaphors"])
     results = validate(dict.fromkeys(ENTITY_KEYS) | given, text)
     if (turns := results.pop("turns")) is not None:
         spans = [span_at(doc, turn["span"]) for turn in turns]

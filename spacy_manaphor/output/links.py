@@ -7,6 +7,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc, Span, Token
 
 from ..results import storage
+from ..results.records import Member
 from ..results.schema import Record
 
 #: (offset, Doc) pairs that tile one text, as `resolve_long` gives them.
@@ -36,7 +37,7 @@ class Target(NamedTuple):
     def label(self) -> str:
         """The mention, and its name if that says more: "she (Mrs. Bennet)"."""
         if self.mention is None:
-            return self.name or "?"
+            return self.name or "someone unnamed"
         text = " ".join(self.mention.text.split())
         is_new = self.name and self.name.lower() != text.lower()
         return f"{text} ({self.name})" if is_new else text
@@ -54,6 +55,9 @@ class Link:
     inherited: Sequence[Place] = ()
     contrasting: Sequence[Place] = ()
     fill: str | None = None
+    form: str | None = None
+    #: Of an unresolved plural: those who are surely in it.
+    known: Sequence[Target] = ()
 
     @property
     def shown(self) -> Place:
@@ -61,9 +65,10 @@ class Link:
         return self.word if self.kind == "one" else self.phrase
 
     @property
-    def sense(self) -> list[tuple[str, str]]:
-        """What is known of the sense, as labels and values."""
+    def details(self) -> list[tuple[str, str]]:
+        """What is known besides the targets, as labels and values."""
         values = {
+            "includes": " + ".join(target.label for target in self.known),
             "means": self.fill,
             "inherited": join_texts(self.inherited),
             "contrasting": join_texts(self.contrasting),
@@ -86,6 +91,8 @@ class _Piece:
         self.doc = doc
         self.offset = offset
         self.text = doc.text
+        # A speaker with no mention is linked to a "we" that includes them.
+        self.stand_ins: set[tuple[Place, int | None]] = set()
 
     def ones(self) -> Iterator[Link]:
         records = storage.records(self.doc, "one_anaphors")
@@ -110,23 +117,31 @@ class _Piece:
 
     def plurals(self) -> Iterator[Link]:
         records = storage.records(self.doc, "plural_anaphors")
-        # A speaker with no mention is linked to the "we" that first includes them.
-        stand_ins = set()
         views = self.doc._.plural_anaphors or ()
         for record, plural in zip(records, views, strict=True):
-            word, targets = self.place(record["word"], plural.token), []
-            stored = record.get("members", ())
-            for plain, member in zip(stored, plural.members, strict=True):
-                head = self.place(plain["head"], member.head)
-                mention = self.place(plain.get("span") or plain["head"], member.span)
-                if head == word:
-                    stand_ins.add((head, member.entity))
-                if (head, member.entity) in stand_ins:
-                    targets.append(Target(None, None, member.name, member.entity))
-                else:
-                    targets.append(Target(mention, head, member.name, member.entity))
-            phrase = self.place(record.get("span") or record["word"], plural.span)
-            yield Link(word, phrase, plural.kind, plural.score, targets)
+            word = self.place(record["word"], plural.token)
+            yield Link(
+                word,
+                self.place(record.get("span") or record["word"], plural.span),
+                plural.kind,
+                plural.score,
+                list(self.targets(word, record.get("members", ()), plural.members)),
+                form=plural.form,
+                known=list(self.targets(word, record.get("known", ()), plural.known)),
+            )
+
+    def targets(
+        self, word: Place, stored: Sequence[Record], members: Sequence[Member]
+    ) -> Iterator[Target]:
+        for plain, member in zip(stored, members, strict=True):
+            head = self.place(plain["head"], member.head)
+            mention = self.place(plain.get("span") or plain["head"], member.span)
+            if head == word:
+                self.stand_ins.add((head, member.entity))
+            if (head, member.entity) in self.stand_ins:
+                yield Target(None, None, member.name, member.entity)
+            else:
+                yield Target(mention, head, member.name, member.entity)
 
     def place(self, offsets: Sequence[int], view: Span | Token) -> Place:
         start, end = offsets

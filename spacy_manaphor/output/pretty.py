@@ -109,7 +109,7 @@ def _parts(link: Link) -> Iterator[tuple[str, str]]:
     elif link.kind == "one":
         yield " -> no antecedent found", ""
     yield f" ({link.kind}, {link.score:.2f})", "dim"
-    for label, value in link.sense:
+    for label, value in link.details:
         yield f" | {label}: ", "dim"
         yield value, ""
 

@@ -155,6 +155,10 @@ def read_sentences(pieces: Pieces) -> Iterator[Sentence]:
 def marks_of(link: Link) -> list[Mark]:
     role = {"one": "antecedent", "group": "group"}.get(link.kind, "member")
     return [
-        *(Mark(*t.mention[:2], role) for t in link.targets if t.mention),
+        *(
+            Mark(*t.mention[:2], role)
+            for t in (*link.targets, *link.known)
+            if t.mention
+        ),
         *(Mark(*m[:2], "modifier") for m in (*link.inherited, *link.contrasting)),
     ]

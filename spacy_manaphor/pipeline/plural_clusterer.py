@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from spacy.tokens import Doc
 
 from ..results import storage
-from ..results.schema import Record
+from ..results.schema import Record, form_of
 from ..text.words import read_words
 from .members import chain_heads, link_stored_members
 from .pipe import AnaphorPipe
@@ -35,7 +35,11 @@ class PluralClusterer(AnaphorPipe):
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[list[Record]]) -> None:
         docs = list(docs)
-        super().set_annotations(docs, scores)
+        completed = [
+            [_completed(record, text) for record in records]
+            for text, records in zip((doc.text for doc in docs), scores, strict=True)
+        ]
+        super().set_annotations(docs, completed)
         for doc in docs:
             # An anaphor can't continue one that has lost its members.
             kinds: dict[int, str] = {}
@@ -48,4 +52,9 @@ class PluralClusterer(AnaphorPipe):
 
     def unlink(self, record: Record) -> Record:
         kind = "unresolved" if record["members"] else record["kind"]
-        return {**record, "kind": kind, "members": [], "previous": None}
+        return {**record, "kind": kind, "members": [], "known": [], "previous": None}
+
+
+def _completed(record: Record, text: str) -> Record:
+    form = record.get("form") or form_of(text[slice(*record["word"])])
+    return {**record, "form": form, "known": record.get("known", [])}

@@ -18,7 +18,7 @@ from .records import (
     PluralAnaphor,
     Quotation,
 )
-from .schema import SENSE_FIELDS, Record
+from .schema import SENSE_FIELDS, Record, without_outdated_known
 from .views import view, view_member
 
 _TYPES = {
@@ -62,6 +62,8 @@ def _record(
         as_read = _word_fields(doc, view(doc, attribute, {**stored, "previous": None}))
         as_read["previous"] = stored.get("previous") and list(stored["previous"])
         unknown = {name for name in unknown if as_read.get(name) is not None}
+        if plain.get("known") == as_read.get("known"):
+            plain = without_outdated_known(plain)
         plain = _edit(stored, as_read, plain)
     return {name: value for name, value in plain.items() if name not in unknown}
 

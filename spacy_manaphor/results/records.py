@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span, Token
 
 from ..text import forms
 from .lazy_list import LazyList
-from .schema import Record
+from .schema import Record, form_of
 
 _WORD = re.compile(r"[^\W_]+")
 
@@ -139,12 +139,19 @@ class PluralAnaphor(_WordRecord):
     _: KW_ONLY
     span: Span = None  # type: ignore[assignment]
     previous: "PluralAnaphor | None" = field(default=None, repr=False, compare=False)
+    form: str = None  # type: ignore[assignment]
+    known: list[Member] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.span is None:
             _fill(self, span=_as_span(self.token))
-        _fill(self, members=_as_members(self.members))
+        if self.form is None:
+            start, end = (
+                at - self.token.idx for at in (self.start_char, self.end_char)
+            )
+            _fill(self, form=form_of(self.token.text[max(0, start) : end]))
+        _fill(self, members=_as_members(self.members), known=_as_members(self.known))
 
     def _find_word(self) -> tuple[int, int]:
         return 0, len(self.token)

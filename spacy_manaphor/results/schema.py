@@ -235,6 +235,22 @@ def form_of(word: str) -> str:
     return "noun"
 
 
+def all_members(anaphor: Record) -> list[Record]:
+    return [member for key in MEMBER_FIELDS for member in anaphor.get(key, ())]
+
+
+def without_outdated_known(anaphors: Any) -> Any:
+    """Whoever corrects a result's kind need not know of `known`. Takes any data."""
+    if isinstance(anaphors, list):
+        return [without_outdated_known(anaphor) for anaphor in anaphors]
+    is_outdated = (
+        isinstance(anaphors, dict)
+        and anaphors.get("known")
+        and anaphors.get("kind") != "unresolved"
+    )
+    return {**anaphors, "known": []} if is_outdated else anaphors
+
+
 def check_format(what: str, version: object) -> None:
     check_version(what, version, FORMAT_VERSION)
 

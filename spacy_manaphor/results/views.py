@@ -109,6 +109,8 @@ def _plural_among(doc: Doc, records: Sequence[Record], record: Record) -> Plural
         kind=record["kind"],
         members=[view_member(doc, member) for member in record.get("members", ())],
         previous=previous,
+        form=record.get("form"),  # type: ignore[arg-type]
+        known=[view_member(doc, member) for member in record.get("known", ())],
         **_shared_fields(doc, record),
     )
 

@@ -1,5 +1,6 @@
 """Gold records from CoNLL-U: our own export, GUM, or another CorefUD corpus."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -78,6 +79,10 @@ class _ExportLabels(_Labels):
                 )
             if "PluralKind" in word.misc:
                 plurals.append({"word": self.offsets(i), **self._plural(i, mention)})
+                if "PluralForm" in word.misc:
+                    plurals[-1]["form"] = word.misc["PluralForm"]
+                if plurals[-1]["kind"] == "unresolved" and (known := self._known(i)):
+                    plurals[-1]["known"] = known
         return {"one_uses": uses, "one_anaphors": ones, "plural_anaphors": plurals}
 
     def _plural(self, i: int, mention: Mention | None) -> Record:
@@ -108,6 +113,11 @@ class _ExportLabels(_Labels):
                 for m in (self._linked(chain, i) for chain in members)
             ],
         }
+
+    def _known(self, i: int) -> list[Record]:
+        steps = re.findall(r"-?\d+", self.words[i].misc.get("Known", ""))
+        heads = (i + int(step) for step in steps)
+        return [{"head": self.offsets(h)} for h in heads if 0 <= h < len(self.words)]
 
     def _linked(self, chain: Sequence[Mention], i: int) -> Mention:
         steps = self.words[i].misc.get("Heads", "").split(",")

@@ -9,12 +9,14 @@ from typing import Any
 from ..results.entity_schema import coverage_of, entity_keys_in
 from ..results.schema import (
     ATTRIBUTES,
+    MEMBER_FIELDS,
     SENSE_FIELDS,
     FieldError,
     Record,
     Results,
     check_format,
     validate,
+    without_outdated_known,
 )
 from .sources import passage
 
@@ -45,6 +47,8 @@ def read_gold(record: Any, upstream: Path | None = None) -> tuple[str, Results]:
             "with a whole character."
         )
     results = {key: record[key] for key in _RESULT_KEYS if record.get(key) is not None}
+    if "plural_anaphors" in results:
+        results["plural_anaphors"] = without_outdated_known(results["plural_anaphors"])
     for full, compact in zip(ATTRIBUTES, ("ones", "ones", "plurals"), strict=True):
         if record.get(compact) is not None and full in results:
             raise ValueError(f"the record has both {compact} and {full}: keep one")
@@ -119,11 +123,12 @@ def _expand_plural(plural: Record, n: int) -> Record:
     expanded = dict(plural)
     if plural.get("kind") == "outside":
         expanded["kind"] = "unresolved"
-    if isinstance(plural.get("members"), list):
-        expanded["members"] = [
-            _expand_member(member, ["plurals", n, "members", m])
-            for m, member in enumerate(plural["members"])
-        ]
+    for key in MEMBER_FIELDS:
+        if isinstance(plural.get(key), list):
+            expanded[key] = [
+                _expand_member(member, ["plurals", n, key, m])
+                for m, member in enumerate(plural[key])
+            ]
     return expanded
 
 
@@ -181,10 +186,12 @@ def _as_written(path: Sequence[Any], record: Mapping[str, Any]) -> Sequence[Any]
             return ["ones", n, *rest]
         case ["one_uses" | "one_anaphors", *rest] if ones:
             return ["ones", *rest]
-        case ["plural_anaphors", n, "members", m, key, *rest] if plurals and isinstance(
-            plurals[n]["members"][m], list
+        case ["plural_anaphors", n, field, m, key, *rest] if (
+            plurals
+            and field in MEMBER_FIELDS
+            and isinstance(plurals[n][field][m], list)
         ):
-            return ["plurals", n, "members", m, *([0] if key == "head" else []), *rest]
+            return ["plurals", n, field, m, *([0] if key == "head" else []), *rest]
         case ["plural_anaphors", *rest] if plurals:
             return ["plurals", *rest]
         case ["entities", n, "mentions", m, "head", *rest] if isinstance(

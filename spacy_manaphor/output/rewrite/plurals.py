@@ -7,6 +7,7 @@ from spacy.tokens import Doc
 from ...results.records import PluralAnaphor
 from ...results.schema import Record
 from ...results.views import view
+from ...text.anaphors import find_plurals
 from ...text.words import Words
 from .binding import is_bound
 from .edits import Edit, make_edit
@@ -26,7 +27,9 @@ def edit_plurals(
     for record in records:
         anaphor: PluralAnaphor = view(doc, "plural_anaphors", record)
         inside = words.within(record["word"])
-        slot = find_slot(words, inside[-1]) if inside else None
+        # The other forms, such as "you two" and "the sisters", stay as they are.
+        is_edited = inside and find_plurals(words, inside[-1:])
+        slot = find_slot(words, inside[-1]) if is_edited else None
         mentions = reader.read(anaphor, record) if slot else None
         if not slot or not mentions or is_bound(words, slot, mentions, shown):
             continue
