@@ -3,15 +3,13 @@
 from pathlib import Path
 
 import spacy
-import srsly
 
 from spacy_manaphor.results.schema import Record
-from spacy_manaphor.training.sources import passage
 
 from .gap import read_gap
 from .gum import read_gum, split_test
 from .litbank.entities import read_entities
-from .scenes.gold import as_entities
+from .scenes.gold import read_scenes
 from .splits import split_novels
 
 # Always this tagger, so that LitBank's heads are the same whichever base is in use.
@@ -27,11 +25,7 @@ def read_entity_sets(
     tested = split_test(upstream / "gum", corpus) if split == "train" else ()
     return {
         "litbank": list(read_entities(upstream / "litbank", novels, tagger)),
-        "scenes": [
-            {"id": Path(scene["file"]).stem, "text": passage(scene, upstream)}
-            | as_entities(scene)
-            for scene in srsly.read_jsonl(corpus / f"scenes-{split}.jsonl")
-        ],
+        "scenes": list(read_scenes(corpus / f"scenes-{split}.jsonl", upstream)),
         "gum": list(read_gum(upstream / "gum", split, left_out=tested)),
         "gap": list(read_gap(upstream / "gap", split)),
     }

@@ -76,6 +76,21 @@ SOURCES = {
         ("gap-development.tsv", "gap-validation.tsv"),
         "039c87e09d4b5c3ebd9bc14242f8d64c73b3b78892f252956c5280842f986ae5",
     ),
+    "casino": Source(
+        "kushalchawla/CaSiNo",
+        "2f6ed4a6a55110152a7699fbaa8150d6036314be",
+        ("data/split/casino_train.json", "data/split/casino_valid.json"),
+        "f03c85cec27fbe482fdd8bf5c73294fef5106dd46a95de33784a9a02f1b453e6",
+    ),
+    "sgd": Source(
+        "google-research-datasets/dstc8-schema-guided-dialogue",
+        "e852981ae34990f4358979625854259302feaa78",
+        (
+            "dev/dialogues_005.json",
+            *(f"train/dialogues_0{n}5.json" for n in (1, 3, 4, 6, 9)),
+        ),
+        "7d994346375a1e5d02471610c357a913685a79fa02f34b5e79c8c5dccc4a8622",
+    ),
     "pdnc": Source(
         "Priya22/project-dialogism-novel-corpus",
         "6fda0a78bda5e9da0854f7befb5dab268abefb7e",
