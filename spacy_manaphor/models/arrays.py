@@ -1,0 +1,72 @@
+"""Parts for networks that are written once, for numpy arrays and torch tensors alike."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+from thinc.api import Model
+
+Array = Any
+Params = Mapping[str, Array]
+Dropout = Callable[[Array], Array]
+#: The logit of what is masked out.
+IMPOSSIBLE = -1e4
+
+
+def params_of(model: Model) -> dict[str, Array]:
+    return {name: model.get_param(name) for name in model.param_names}
+
+
+def library_of(X: Array) -> Any:
+    if isinstance(X, np.ndarray | np.generic):
+        return np
+    import torch
+
+    return torch
+
+
+def linear(p: Params, name: str, X: Array) -> Array:
+    return X @ p[f"{name}_W"] + p[f"{name}_b"]
+
+
+def relu(X: Array) -> Array:
+    return X.clip(min=0) if isinstance(X, np.ndarray) else X.relu()
+
+
+def embed(table: Array, ids: Array) -> Array:
+    """The sum of the rows that the last axis of `ids` names."""
+    if isinstance(table, np.ndarray):
+        return table[ids].sum(-2)
+    from torch.nn.functional import embedding_bag
+
+    sums = embedding_bag(ids.reshape(-1, ids.shape[-1]), table, mode="sum")
+    return sums.reshape(*ids.shape[:-1], table.shape[1])
+
+
+def softplus(X: Array) -> Array:
+    return library_of(X).logaddexp(X, X * 0)
+
+
+def sigmoid(X: Array) -> Array:
+    return (library_of(X).tanh(X / 2) + 1) / 2
+
+
+def log_softmax(X: Array) -> Array:
+    if not isinstance(X, np.ndarray):
+        return X.log_softmax(-1)
+    X = X - X.max(-1, keepdims=True)
+    return X - np.log(np.exp(X).sum(-1, keepdims=True))
+
+
+def masked(logits: Array, mask: Array) -> Array:
+    return library_of(logits).where(mask, logits, IMPOSSIBLE)
+
+
+def standardise(model: Model, name: str, arrays: list[np.ndarray]) -> None:
+    """Set the params NAME_mean and NAME_scale from a sample of a frozen input."""
+    sample = np.concatenate(arrays)[:50_000].astype("float32")
+    spread = sample.std(0)
+    # A floor, in case a feature hardly varies in a small sample.
+    spread = np.maximum(spread, 0.3 * np.median(spread) + 1e-3)
+    model.set_param(f"{name}_mean", sample.mean(0))
+    model.set_param(f"{name}_scale", 1 / spread)

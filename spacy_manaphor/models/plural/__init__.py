@@ -1,0 +1,1 @@
+"""Choose a set of entities for each plural anaphor."""

@@ -1,0 +1,183 @@
+"""What is remembered of each entity that could be a member: who is about, and since when."""
+
+from collections import Counter, OrderedDict, deque
+from collections.abc import Container, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from math import exp
+
+from ...results.schema import Record
+from ...text.traits import FEMALE, MALE, NAMES, PLURAL, Sort
+
+NEVER = -(10**9)
+#: In words. A mention's weight falls to a third in each of these.
+SPANS = (120, 800, 8000)
+_MAX_RECENT, _MAX_PER_WORD, _MAX_WORDS, _MAX_LISTS = 80, 8, 12, 200
+_MAX_PLACES = 40
+_PERSONS = {*MALE, *FEMALE, Sort.PERSON, Sort.SPEAKER, Sort.HEARER}
+_KINDS = dict.fromkeys((*_PERSONS, Sort.INDEFINITE), "person")
+_KINDS |= dict.fromkeys((Sort.PEOPLE, Sort.PLURAL_NAME, Sort.COLLECTIVE), "group")
+
+
+@dataclass(eq=False)
+class Actor:
+    """One of the tracker's entities, or a mention that is in none.
+
+    Times count words, and offsets characters, from the start of the whole text.
+    """
+
+    serial: int
+    #: The stored entity without its mentions. None until it needs an id.
+    entity: Record | None = None
+    #: Of its best mention: a name, else a noun, else a pronoun.
+    sort: int = -1
+    #: The head and span of its latest mentions, and the text and span of its best.
+    places: deque[Record] = field(default_factory=lambda: deque(maxlen=_MAX_PLACES))
+    naming: Record | None = None
+    #: The tracker's score for the latest mention.
+    score: float = 1.0
+    #: The lemmas of its latest nouns, and the parts of its names.
+    words: dict[str, None] = field(default_factory=dict)
+    sexes: Counter[int] = field(default_factory=Counter)
+    count: int = 0
+    weights: tuple[float, ...] = (0.0,) * len(SPANS)
+    seen: int = NEVER
+    narrated: int = NEVER
+    subject: int = NEVER
+    called: int = NEVER
+    governor: int = NEVER
+    #: When it last spoke and was spoken to: the time, and the number of the turn.
+    spoke: tuple[int, int] = (NEVER, NEVER)
+    heard: tuple[int, int] = (NEVER, NEVER)
+
+    @property
+    def kind(self) -> str:
+        return (self.entity or {}).get("kind") or _KINDS.get(
+            Sort(max(self.sort, 0)), "thing"
+        )
+
+    @property
+    def is_animate(self) -> bool:
+        is_unsure = self.entity is None and self.sort in (Sort.NAME, Sort.ANIMAL)
+        return is_unsure or self.kind in ("person", "group")
+
+    @property
+    def is_plural(self) -> bool:
+        return self.sort in PLURAL or self.kind == "group"
+
+    @property
+    def is_named(self) -> bool:
+        return self.entity.get("is_named", False) if self.entity else self.sort in NAMES
+
+    @property
+    def sex(self) -> int:
+        """0 if unknown, 1 for male and 2 for female."""
+        return (self.sexes[1] > self.sexes[2]) + 2 * (self.sexes[2] > self.sexes[1])
+
+    def weights_at(self, now: int) -> list[float]:
+        age = max(0, now - self.seen)
+        return [
+            w * exp(-age / span) for w, span in zip(self.weights, SPANS, strict=True)
+        ]
+
+
+class Cast:
+    """It grows with the entities, and not with the text."""
+
+    def __init__(self) -> None:
+        self.actors: dict[int, Actor] = {}
+        self.by_id: dict[int, Actor] = {}
+        self.by_label: dict[str, Actor] = {}
+        self.narrator: Actor | None = None
+        #: The actor and score of the latest mentions, by their heads' last offsets.
+        self.mentions: OrderedDict[int, tuple[Actor, float]] = OrderedDict()
+        #: When each set of actors was last named in one list.
+        self.lists: OrderedDict[frozenset[int], int] = OrderedDict()
+        self.words_read = self.turns = 0
+        self.last_speaker: Actor | None = None
+        self._serial = 0
+        self._recent: dict[bool, OrderedDict[Actor, None]] = {
+            is_animate: OrderedDict() for is_animate in (False, True)
+        }
+        self._by_word: dict[Hashable, list[Actor]] = {}
+
+    def new(self) -> Actor:
+        self._serial += 1
+        actor = self.actors[self._serial] = Actor(self._serial)
+        return actor
+
+    def update(self, entities: Iterable[Record]) -> None:
+        """Take what the tracker now says of these."""
+        for record in entities:
+            entity = {key: value for key, value in record.items() if key != "mentions"}
+            former = [
+                self.by_id[n] for n in entity.pop("absorbed", ()) if n in self.by_id
+            ]
+            if entity.get("is_narrator") and self.narrator:
+                former.append(self.narrator)
+            actor = (
+                self.by_id.get(entity["id"]) or next(iter(former), None) or self.new()
+            )
+            for same in (actor, *former):
+                same.entity = entity
+            self.by_id[entity["id"]] = actor
+            if entity.get("is_narrator"):
+                self.narrator = actor
+            for label in filter(None, (*entity.get("aliases", ()), entity.get("name"))):
+                self.by_label.setdefault(label, actor)
+
+    def party(self, key: int | str | None) -> Actor | None:
+        if not isinstance(key, str):
+            return None if key is None else self.by_id.get(key)
+        if key not in self.by_label:
+            self.by_label[key] = self.new()
+            self.by_label[key].naming = {"name": key, "name_span": None}
+        return self.by_label[key]
+
+    def teller(self) -> Actor:
+        """The narrator, who may never say "I"."""
+        self.narrator = self.narrator or self.new()
+        return self.narrator
+
+    def touch(self, actor: Actor, now: int) -> None:
+        actor.weights = tuple(weight + 1 for weight in actor.weights_at(now))
+        actor.seen = max(actor.seen, now)
+        remember(self._recent[actor.is_animate], actor, None, _MAX_RECENT)
+
+    def recent(self, is_animate: bool) -> Iterator[Actor]:
+        return reversed(self._recent[is_animate])
+
+    def add_list(self, actors: Iterable[Actor], now: int) -> None:
+        if len(listed := frozenset(actor.serial for actor in actors)) > 1:
+            remember(self.lists, listed, now, _MAX_LISTS)
+
+    def index(self, actor: Actor, word: str) -> None:
+        actor.words.pop(word, None)
+        actor.words[word] = None
+        if len(actor.words) > _MAX_WORDS:
+            del actor.words[next(iter(actor.words))]
+        others = (other for other in self._by_word.get(word, ()) if other is not actor)
+        self._by_word[word] = [actor, *islice(others, _MAX_PER_WORD - 1)]
+
+    def called(self, word: str) -> list[Actor]:
+        """The latest who had this noun, or this word in their name."""
+        return [a for a in self._by_word.get(word, ()) if a.serial in self.actors]
+
+    def forget(self, kept: Container[int]) -> None:
+        """Drop the lone mentions that are long past, unless they are among these."""
+        near = {*self.by_label.values(), self.narrator, *self._recent[True]}
+        near.update(self._recent[False], (actor for actor, _ in self.mentions.values()))
+        listed = frozenset().union(*self.lists)
+        self.actors = {
+            n: actor
+            for n, actor in self.actors.items()
+            if actor.entity or actor in near or n in kept or n in listed
+        }
+
+
+def remember(latest: OrderedDict, key: Hashable, value: object, most: int) -> None:
+    """Keep only the `most` keys that were set last."""
+    latest[key] = value
+    latest.move_to_end(key)
+    if len(latest) > most:
+        latest.popitem(last=False)
