@@ -8,14 +8,19 @@ vars:
   host: "https://github.com"
   base: "en_core_web_md"
   work: "work"
-  # For the quick workflow: its configs, and the records from each file (0 for all).
+  # For the quick workflow: its configs, the preset whose tracker it takes, and the
+  # records from each file (0 for all).
   quick_configs: "configs/accurate"
+  quick_preset: "accurate"
   quick_limit: 0
 
 workflows:
   all:
     - fetch
     - convert
+    - train-accurate-entity-tracker
+    - train-fast-entity-tracker
+    - install-entity-trackers
     - train-accurate-one-classifier
     - train-accurate-one-antecedent
     - train-accurate-plural-clusterer
@@ -28,12 +33,6 @@ workflows:
     - assemble-fast
     - install-fast
     - evaluate
-  entities:
-    - fetch
-    - convert
-    - train-accurate-entity-tracker
-    - train-fast-entity-tracker
-    - install-entity-trackers
     - evaluate-entities
   papers:
     - fetch
@@ -69,6 +68,46 @@ commands:
       - "${vars.work}/corpus/one-dev"
       - "${vars.work}/corpus/plural-train"
       - "${vars.work}/corpus/plural-dev"
+
+  - name: train-accurate-entity-tracker
+    help: "Train the accurate preset's entity_tracker"
+    script:
+      - >-
+        python -m spacy train configs/accurate/entity_tracker.cfg
+        --output ${vars.work}/training/accurate/entity_tracker
+        --paths.train ${vars.work}/corpus/entities-train
+        --paths.dev ${vars.work}/corpus/entities-dev
+        --paths.cache ${vars.work}/cache
+    deps:
+      - "configs/accurate/entity_tracker.cfg"
+      - "${vars.work}/corpus/entities-train"
+      - "${vars.work}/corpus/entities-dev"
+    outputs:
+      - "${vars.work}/training/accurate/entity_tracker/model-last"
+
+  - name: train-fast-entity-tracker
+    help: "Train the fast preset's entity_tracker"
+    script:
+      - >-
+        python -m spacy train configs/fast/entity_tracker.cfg
+        --output ${vars.work}/training/fast/entity_tracker
+        --paths.train ${vars.work}/corpus/entities-train
+        --paths.dev ${vars.work}/corpus/entities-dev
+    deps:
+      - "configs/fast/entity_tracker.cfg"
+      - "${vars.work}/corpus/entities-train"
+      - "${vars.work}/corpus/entities-dev"
+    outputs:
+      - "${vars.work}/training/fast/entity_tracker/model-last"
+
+  - name: install-entity-trackers
+    help: "Replace the package's entity_tracker weights with the trained ones"
+    script:
+      - "python -m project.install ${vars.work}/training/accurate/entity_tracker/model-last accurate"
+      - "python -m project.install ${vars.work}/training/fast/entity_tracker/model-last fast"
+    deps:
+      - "${vars.work}/training/accurate/entity_tracker/model-last"
+      - "${vars.work}/training/fast/entity_tracker/model-last"
 
   - name: train-accurate-one-classifier
     help: "Train the accurate preset's one_classifier"
@@ -113,6 +152,7 @@ commands:
         --paths.cache ${vars.work}/cache
     deps:
       - "configs/accurate/plural_clusterer.cfg"
+      - "${vars.work}/training/accurate/entity_tracker/model-last"
       - "${vars.work}/corpus/plural-train"
       - "${vars.work}/corpus/plural-dev"
     outputs:
@@ -125,6 +165,7 @@ commands:
         python -W ignore:[W113] -m spacy assemble configs/assemble.cfg
         ${vars.work}/pipelines/accurate
         --paths.trained ${vars.work}/training/accurate
+        --paths.preset accurate
         --paths.base ${vars.base}
     deps:
       - "configs/assemble.cfg"
@@ -194,6 +235,7 @@ commands:
         --paths.dev ${vars.work}/corpus/plural-dev
     deps:
       - "configs/fast/plural_clusterer.cfg"
+      - "${vars.work}/training/fast/entity_tracker/model-last"
       - "${vars.work}/distilled/plural-train"
       - "${vars.work}/corpus/plural-dev"
     outputs:
@@ -206,6 +248,7 @@ commands:
         python -W ignore:[W113] -m spacy assemble configs/assemble.cfg
         ${vars.work}/pipelines/fast
         --paths.trained ${vars.work}/training/fast
+        --paths.preset fast
         --paths.base ${vars.base}
     deps:
       - "configs/assemble.cfg"
@@ -229,43 +272,6 @@ commands:
         python -m project.evaluation presets corpus ${vars.upstream} docs
         --cache ${vars.work}/cache
       - "python -m project.evaluation agreement ${vars.upstream} docs"
-
-  - name: train-accurate-entity-tracker
-    help: "Train the accurate preset's entity_tracker"
-    script:
-      - >-
-        python -m spacy train configs/accurate/entity_tracker.cfg
-        --output ${vars.work}/training/accurate/entity_tracker
-        --paths.train ${vars.work}/corpus/entities-train
-        --paths.dev ${vars.work}/corpus/entities-dev
-        --paths.cache ${vars.work}/cache
-    deps:
-      - "configs/accurate/entity_tracker.cfg"
-      - "${vars.work}/corpus/entities-train"
-      - "${vars.work}/corpus/entities-dev"
-    outputs:
-      - "${vars.work}/training/accurate/entity_tracker/model-last"
-
-  - name: train-fast-entity-tracker
-    help: "Train the fast preset's entity_tracker"
-    script:
-      - >-
-        python -m spacy train configs/fast/entity_tracker.cfg
-        --output ${vars.work}/training/fast/entity_tracker
-        --paths.train ${vars.work}/corpus/entities-train
-        --paths.dev ${vars.work}/corpus/entities-dev
-    deps:
-      - "configs/fast/entity_tracker.cfg"
-      - "${vars.work}/corpus/entities-train"
-      - "${vars.work}/corpus/entities-dev"
-    outputs:
-      - "${vars.work}/training/fast/entity_tracker/model-last"
-
-  - name: install-entity-trackers
-    help: "Replace the package's entity_tracker weights with the trained ones"
-    script:
-      - "python -m project.install ${vars.work}/training/accurate/entity_tracker/model-last accurate"
-      - "python -m project.install ${vars.work}/training/fast/entity_tracker/model-last fast"
 
   - name: evaluate-entities
     help: "Score entities and speakers, and write the figures into the docs"
@@ -319,7 +325,7 @@ commands:
       - "${vars.work}/quick/corpus"
 
   - name: quick-train
-    help: "Train the three components on the written passages"
+    help: "Train all but entity_tracker, for which the written passages have no labels"
     script:
       - >-
         python -m spacy train ${vars.quick_configs}/one_classifier.cfg
@@ -348,12 +354,13 @@ commands:
       - "${vars.work}/quick/training"
 
   - name: quick-assemble
-    help: "Join them in a pipeline, and leave the package's weights as they are"
+    help: "Join them and the preset's tracker, and leave the package's weights as they are"
     script:
       - >-
         python -W ignore:[W113] -m spacy assemble configs/assemble.cfg
         ${vars.work}/quick/pipeline
         --paths.trained ${vars.work}/quick/training
+        --paths.preset ${vars.quick_preset}
         --paths.base ${vars.base}
     deps:
       - "configs/assemble.cfg"

@@ -44,7 +44,7 @@ def distill(
     the passages that were labelled for the other.
     """
     nlp = cache_encodings(spacy.load(teacher, exclude=["ner"]), cache)
-    with nlp.select_pipes(disable=_components(nlp, "one", "plural")):
+    with nlp.select_pipes(disable=_components(nlp, "entity", "one", "plural")):
         fresh = list(nlp.pipe(_new_passages(corpus, upstream), batch_size=64))
     for task, other in (("one", "plural"), ("plural", "one")):
         name = f"{task}-train"

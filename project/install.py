@@ -7,7 +7,7 @@ import spacy
 import typer
 from thinc.api import Config
 
-from spacy_manaphor.pipeline.presets import FACTORIES, preset_folder
+from spacy_manaphor.pipeline.presets import COMPONENTS, preset_folder
 
 
 def install(pipeline: Path, preset: str) -> None:
@@ -17,10 +17,10 @@ def install(pipeline: Path, preset: str) -> None:
     ours = {
         name: settings
         for name, settings in config["components"].items()
-        if settings.get("factory") in FACTORIES
+        if settings.get("factory") in COMPONENTS
     }
     if not ours:
-        raise ValueError(f"{pipeline} has none of {', '.join(FACTORIES)} to install.")
+        raise ValueError(f"{pipeline} has none of {', '.join(COMPONENTS)} to install.")
     for name, settings in ours.items():
         # Parts that were trained on from a preset are described beside their weights.
         kept = Config().from_disk(pipeline / name / "preset.cfg")
@@ -28,6 +28,8 @@ def install(pipeline: Path, preset: str) -> None:
         target = folder / settings["factory"]
         shutil.rmtree(target, ignore_errors=True)
         shutil.copytree(pipeline / name, target)
+        # A preset's plural_clusterer takes the tracker beside it.
+        (target / "tracker.bin").unlink(missing_ok=True)
         Config({**kept, **given}).to_disk(target / "preset.cfg")
         typer.echo(f"Installed {target}")
 

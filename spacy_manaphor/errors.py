@@ -51,6 +51,10 @@ class Errors:
         "The model of {name} must be built by spacy_manaphor.EntityTracker.v1. To use "
         "another resolver's chains, name their span groups with `chains_prefix`."
     )
+    NO_CAST = (
+        "Can't read the cast {path!r}: {cause}. Give the path of a CSV file that has "
+        "a column headed name."
+    )
     ENCODER_FOLDER = (
         "Can't load an encoder from '{folder}'. Give a folder that holds its "
         "config.json, its model.safetensors and its tokenizer's files."

@@ -9,6 +9,7 @@ import numpy as np
 
 from .long import Piece
 from .long.engine import Content, DocumentError, Engine, Settings, batches, results_json
+from .pipeline.entity_tracker import open_cast
 from .text.conversation import CONVERSATION_KEYS, Conversation, is_list
 
 __all__ = ["Resolver"]
@@ -32,9 +33,11 @@ class Resolver:
         base: str | Path = "en_core_web_md",
         encoder: str | Path | None = None,
         text_field: str = "text",
+        cast: str | Path | None = None,
     ) -> None:
         folder = None if encoder is None else str(encoder)
-        self._engine = Engine(Settings(preset, str(base), folder))
+        rows = None if cast is None else tuple(open_cast(cast))
+        self._engine = Engine(Settings(preset, str(base), folder, cast=rows))
         self._text_field = text_field
 
     def __call__(self, batch: Mapping[str, Any]) -> dict[str, Any]:

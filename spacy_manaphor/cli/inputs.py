@@ -45,8 +45,13 @@ class Input:
             return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def find_inputs(paths: Sequence[Path], output: Path | None) -> list[Input]:
-    """Each file once; those of a folder in order of name, without hidden ones."""
+def find_inputs(
+    paths: Sequence[Path], output: Path | None, cast: Path | None = None
+) -> list[Input]:
+    """Each file once; those of a folder in order of name, without hidden ones.
+
+    A cast is no text, even if it lies among them.
+    """
     folders = [
         path if os.path.isdir(path) else path.parent  # noqa: PTH112 (it never raises)
         for path in (_absolute(path) for path in paths if path != _STDIN)
@@ -59,6 +64,8 @@ def find_inputs(paths: Sequence[Path], output: Path | None) -> list[Input]:
             continue
         for file in _walk(path, output) if os.path.isdir(path) else [path]:  # noqa: PTH112
             full = _absolute(file)
+            if cast is not None and file != path and full == _absolute(cast):
+                continue
             relative = full.relative_to(root or full.anchor)
             found.setdefault(full, Input(str(file), file, relative))
     return list(found.values())

@@ -12,8 +12,11 @@ from typing import Annotated
 import typer
 
 from ..long.engine import RunError, Settings
+from ..output.printable import printable
 from ..output.rewrite import DEFAULT_MIN_SCORE, KINDS
+from ..pipeline.entity_tracker import open_cast
 from ..pipeline.presets import DEFAULT_PRESET, PRESETS, preset_folder
+from ..text.cast import CastRow
 from .folder import OutputFolder
 from .formats import Format, Writer
 from .inputs import find_inputs
@@ -67,6 +70,14 @@ def resolve(
         str | None,
         typer.Option(metavar="DIR", help="A copy of the encoder, to use offline."),
     ] = None,
+    cast: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="A CSV of who is who: name, aliases, kind, narrator, ignore.",
+            readable=False,
+        ),
+    ] = None,
     threshold: Annotated[
         float | None,
         typer.Option(min=0, max=1, help="Drop the links of anaphors that score less."),
@@ -110,10 +121,10 @@ def resolve(
         raise typer.BadParameter(str(error), param_hint="--preset") from None
     if output is not None:
         _check_output(output, paths)
-    settings = Settings(preset, base, encoder, threshold)
+    settings = Settings(preset, base, encoder, threshold, _read_cast(cast))
     reader = Reader(input_format, text_field, encoding)
     writer = Writer(output_format, reader.field, _parse_kinds(kinds), min_score)
-    inputs = find_inputs(paths, output)
+    inputs = find_inputs(paths, output, cast)
     if not inputs:
         say(f"There are no files in {', '.join(map(str, paths))}.")
         raise typer.Exit(_SOME_FAILED)
@@ -158,7 +169,17 @@ def _carry_out(run: Conversion, output: Path | None) -> int:
 def _recipe(run: Conversion) -> str:
     """Output folders store its digest. A new option adds to it only when it is used."""
     options = version("spacy-manaphor"), run.settings, run.writer, run.reader.format
-    return repr(options) + (run.reader.encoding or "")
+    cast = run.settings.cast
+    # Its content counts, and not its name or its layout.
+    rows = "" if cast is None else repr([row._replace(row=0) for row in cast])
+    return repr(options) + (run.reader.encoding or "") + rows
+
+
+def _read_cast(path: Path | None) -> tuple[CastRow, ...] | None:
+    try:
+        return None if path is None else tuple(open_cast(path))
+    except (OSError, ValueError) as error:
+        raise typer.BadParameter(printable(str(error)), param_hint="--cast") from None
 
 
 def _check_output(output: Path, paths: list[Path]) -> None:

@@ -1,6 +1,6 @@
 """The commands for training on your own data: validate, convert and init-config."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ..output.printable import printable
-from ..pipeline.presets import COMPONENTS, DEFAULT_PRESET, PRESETS
+from ..pipeline.presets import ANAPHOR_COMPONENTS, COMPONENTS, DEFAULT_PRESET, PRESETS
 from .opening import read_lines
 from .options import Encoding
 
@@ -89,11 +89,12 @@ def init_config(
         Path | None, typer.Option(help="Data from `convert`, to score the training.")
     ] = None,
     components: Annotated[
-        str,
+        str | None,
         typer.Option(
-            help="What to train, with commas between. The others keep their weights."
+            help="What to train, with commas between. The others keep their weights. "
+            "[default: all, but entity_tracker only if --train has labels for it]"
         ),
-    ] = ",".join(COMPONENTS),
+    ] = None,
     preset: Annotated[
         str, typer.Option(help=f"The models to start from: {' or '.join(PRESETS)}.")
     ] = DEFAULT_PRESET,
@@ -123,7 +124,9 @@ def init_config(
         printing = str(output) == "-"
         if not printing and output.exists() and not force:
             raise ValueError(f"{output} exists. Add --force to replace it.")
-        chosen = [name.strip() for name in components.split(",")]
+        chosen: Sequence[str] = ANAPHOR_COMPONENTS if train is None else COMPONENTS
+        if components is not None:
+            chosen = [name.strip() for name in components.split(",")]
         if unknown := [name for name in chosen if name not in COMPONENTS]:
             raise ValueError(
                 f"No component {unknown[0]!r}. Choose from: {', '.join(COMPONENTS)}."

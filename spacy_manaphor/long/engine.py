@@ -1,14 +1,16 @@
 """Run the pipeline over a stream of documents, in batches."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from spacy.language import Language
 
 from ..output.json import join_json
-from ..pipeline.loading import load
+from ..pipeline.loading import assemble
 from ..pipeline.pipe import AnaphorPipe
+from ..results.schema import ATTRIBUTES
+from ..text.cast import CastRow
 from ..text.conversation import Conversation
 from . import Piece, is_short, resolve_conversation, resolve_long, resolve_short
 
@@ -36,6 +38,8 @@ class Settings:
     base: str
     encoder: str | None = None
     threshold: float | None = None
+    #: The repr is part of what output folders store, so a new field stays out of it.
+    cast: tuple[CastRow, ...] | None = field(default=None, repr=False)
 
 
 class Engine:
@@ -69,8 +73,8 @@ class Engine:
     def _load(self) -> None:
         settings = self.settings
         try:
-            self.nlp = load(
-                settings.preset, base=settings.base, encoder=settings.encoder
+            self.nlp = assemble(
+                settings.preset, settings.base, settings.encoder, settings.cast
             )
             # The encoder loads on first use, and its errors are no document's fault.
             self.nlp(self.nlp.tokenizer(_TRIAL))
@@ -83,8 +87,10 @@ class Engine:
                 "copy it again, or choose another."
             ) from error
         for _, pipe in self.nlp.components:
-            if isinstance(pipe, AnaphorPipe) and settings.threshold is not None:
-                pipe.threshold = settings.threshold
+            # Without the tracker's less sure mentions, plurals would score otherwise.
+            if isinstance(pipe, AnaphorPipe) and pipe.attribute in ATTRIBUTES:
+                given = settings.threshold
+                pipe.threshold = pipe.threshold if given is None else given
         self._max_strings = len(self.nlp.vocab.strings) + _MAX_NEW_STRINGS
 
 

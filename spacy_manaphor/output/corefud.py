@@ -95,7 +95,8 @@ class Entities:
         links = [plurals.get(mention["head"][1]) for mention in entity["mentions"]]
 
         def agrees(link: Link | None) -> bool:
-            if link is None or any(target.entity is None for target in link.targets):
+            # Entities may have been set by hand since the members got their numbers.
+            if link is None or any(t.entity not in self._stored for t in link.targets):
                 return True
             found = {t.entity for t in link.targets if t.entity is not None}
             if link.kind in SET_KINDS:

@@ -1,6 +1,8 @@
 """The `entity_tracker` component."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
+from contextlib import ExitStack, contextmanager, nullcontext
+from pathlib import Path
 from typing import Any
 
 from spacy.tokens import Doc
@@ -8,16 +10,27 @@ from spacy.tokens import Doc
 from ..errors import Errors
 from ..models.entities.memory import Given
 from ..models.entities.model import Discourse, TrackerModel
-from ..results import storage
+from ..results.additions import write_tracked
 from ..results.schema import Record
 from ..results.views import span_at
-from ..text.cast import CastRow
+from ..text.cast import CastRow, read_cast
 from ..text.words import read_words
 from .members import chain_heads, link_stored_members
 from .pipe import AnaphorPipe
+from .saving import SavedFiles
 
 #: A text's entities and quotations.
 Tracked = tuple[list[Record], list[Record]]
+
+
+def open_cast(path: str | Path) -> list[CastRow]:
+    if not isinstance(path, str | Path):
+        raise TypeError(f"cast takes the path of a CSV file, not {path!r:.60}.")
+    try:
+        return read_cast(Path(path).expanduser())
+    except OSError as error:
+        message = Errors.NO_CAST.format(path=str(path), cause=error.strerror or error)
+        raise type(error)(message) from None
 
 
 class EntityTracker(AnaphorPipe):
@@ -30,14 +43,37 @@ class EntityTracker(AnaphorPipe):
 
     factory = "entity_tracker"
     attribute = "entities"
-    cast: Sequence[CastRow] = ()
+    cast_path: str | None = None
+    _cast: Sequence[CastRow] | None = None
     #: Span groups whose names start with this are another resolver's chains.
     chains_prefix: str | None = None
     #: If set, each entity's mentions are written to the span group PREFIX_N.
     span_prefix: str | None = None
 
+    @property
+    def cast(self) -> Sequence[CastRow]:
+        """The rows are saved with the pipe, which then needs their file no more."""
+        if self._cast is None:
+            self._cast = () if self.cast_path is None else open_cast(self.cast_path)
+        return self._cast
+
+    @cast.setter
+    def cast(self, rows: Sequence[CastRow]) -> None:
+        self._cast = rows
+
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
-        return [self.track(doc) for doc in docs]
+        _, later = self.neighbours() or (None, None)
+        is_wanted = later is None or any(pipe.reads_entities for pipe in later)
+        with self.holding() if is_wanted else nullcontext():
+            return [self.track(doc) for doc in docs]
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """Keep what is encoded in this block for the plural model to read."""
+        with ExitStack() as stack:
+            for encoder in self.transformers:
+                stack.enter_context(encoder.held.filling())
+            yield
 
     def track(
         self,
@@ -45,6 +81,7 @@ class EntityTracker(AnaphorPipe):
         discourse: Discourse | None = None,
         offset: int = 0,
         start: int = 0,
+        chains_prefix: str | None = None,
     ) -> Tracked:
         """With a discourse, the Doc stands at `offset` in a longer text, and its
         characters before `start` have been read already.
@@ -55,9 +92,8 @@ class EntityTracker(AnaphorPipe):
             raise ValueError(Errors.NO_TRACKER_MODEL.format(name=self.name))
         if not model.has_weights:
             raise ValueError(Errors.UNTRAINED.format(name=self.name))
-        chains = (
-            chain_heads(doc, words, self.chains_prefix) if self.chains_prefix else ()
-        )
+        prefix = chains_prefix or self.chains_prefix
+        chains = chain_heads(doc, words, prefix) if prefix else ()
         return model.track(
             words,
             discourse or Discourse.of_words(words, self.cast),
@@ -72,6 +108,12 @@ class EntityTracker(AnaphorPipe):
             link_stored_members(doc)
 
     def store(self, doc: Doc, tracked: Tracked) -> None:
+        entities, quotations = self.sure(tracked)
+        write_tracked(doc, entities, quotations)
+        if self.span_prefix is not None:
+            self._write_chains(doc, entities)
+
+    def sure(self, tracked: Tracked) -> Tracked:
         """Below the threshold a mention goes, and a quotation loses its speaker."""
         entities, quotations = tracked
         entities = [
@@ -84,12 +126,26 @@ class EntityTracker(AnaphorPipe):
         quotations = [
             q if q["score"] >= self.threshold else self.unlink(q) for q in quotations
         ]
-        storage.write(doc, entities=entities, quotations=quotations)
-        if self.span_prefix is not None:
-            self._write_chains(doc, entities)
+        return entities, quotations
 
     def unlink(self, record: Record) -> Record:
         return {**record, "speaker": None, "addressees": []}
+
+    def _state(self, exclude: Set[str]) -> dict[str, Any]:
+        state = super()._state(exclude)
+        if "cfg" not in exclude and (self.cast or self.cast_path):
+            rows = [row._asdict() for row in self.cast]
+            state["cast"] = {"rows": rows, "configured": self.cast_path}
+        return state
+
+    def _restore(self, saved: SavedFiles, exclude: Set[str]) -> None:
+        super()._restore(saved, exclude)
+        cast = None if "cfg" in exclude else saved.state.get("cast")
+        if cast and self.cast_path in (None, cast["configured"]):
+            rows = ({**row, "aliases": tuple(row["aliases"])} for row in cast["rows"])
+            self.cast = [CastRow(**row) for row in rows]
+        # An override's errors show now, and not at the first text.
+        _ = self.cast
 
     def _write_chains(self, doc: Doc, entities: Sequence[Record]) -> None:
         for key in list(doc.spans):

@@ -1,10 +1,10 @@
 """The pipeline factories. spaCy imports this module whenever it makes a pipeline."""
 
+from contextlib import suppress
 from typing import Any
 
 from spacy.language import Language
 
-from ..text.cast import read_cast
 from . import entity_scorer  # noqa: F401
 from .entity_tracker import EntityTracker
 from .one_antecedent import OneAntecedent
@@ -54,7 +54,10 @@ def make_entity_tracker(
         threshold=threshold,
         scorer=scorer,
     )
-    pipe.cast = () if cast is None else read_cast(cast)
+    pipe.cast_path = cast
+    # A saved pipe brings its own rows, so a missing file is an error only when used.
+    with suppress(OSError):
+        _ = pipe.cast
     pipe.chains_prefix, pipe.span_prefix = chains_prefix, span_prefix
     return pipe
 

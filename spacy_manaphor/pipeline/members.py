@@ -1,4 +1,4 @@
-"""Make the members of plurals the tracker's entities."""
+"""Make members the tracker's entities, where they were chosen without those."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
@@ -6,7 +6,8 @@ from itertools import count
 from spacy.tokens import Doc
 
 from ..results import storage
-from ..results.schema import Record
+from ..results.additions import given_entities, write_extended
+from ..results.schema import MEMBER_FIELDS, Record
 from ..text import forms
 from ..text.phrases import head_of
 from ..text.traits import FEMALE, MALE, NAMES, Sort, sort_of
@@ -27,14 +28,13 @@ def chain_heads(doc: Doc, words: Words, prefix: str) -> Iterator[tuple[int, int]
 
 def link_stored_members(doc: Doc) -> None:
     """Do so on a Doc that has both."""
-    stored = storage.read(doc)
-    if stored.get("entities") is None or not stored.get("plural_anaphors"):
+    entities, plurals = given_entities(doc), storage.records(doc, "plural_anaphors")
+    if entities is None or not plurals:
         return
-    entities = stored["entities"]
     ids = count(max((entity["id"] for entity in entities), default=-1) + 1)
     linker = MemberLinker(entities, ids.__next__, read_words(doc))
-    anaphors = linker.link(stored["plural_anaphors"])
-    storage.write(doc, plural_anaphors=anaphors, entities=[*entities, *linker.added])
+    storage.write(doc, plural_anaphors=linker.link(plurals))
+    write_extended(doc, [*entities, *linker.added])
 
 
 class MemberLinker:
@@ -60,14 +60,19 @@ class MemberLinker:
 
     def link(self, anaphors: Iterable[Record]) -> list[Record]:
         return [
-            {**anaphor, "members": list(self._members(anaphor["members"]))}
-            if anaphor.get("members")
-            else anaphor
+            anaphor
+            | {
+                key: list(self._members(anaphor[key], anaphor["word"]))
+                for key in MEMBER_FIELDS
+                if anaphor.get(key)
+            }
             for anaphor in anaphors
         ]
 
-    def _members(self, members: Sequence[Record]) -> Iterator[Record]:
-        entities = [self._find(member) for member in members]
+    def _members(
+        self, members: Sequence[Record], word: Sequence[int]
+    ) -> Iterator[Record]:
+        entities = [self._find(member, word) for member in members]
         distinct = len({entity["id"] for entity in entities})
         taken = set()
         for member, entity in zip(members, entities, strict=True):
@@ -82,11 +87,11 @@ class MemberLinker:
                 name = entity["name"]
             yield {**member, "name": name, "entity": entity["id"]}
 
-    def _find(self, member: Record) -> Record:
+    def _find(self, member: Record, word: Sequence[int]) -> Record:
         end, number = member["head"][1], member.get("entity")
         head = self._head(member)
         # A turn's speaker who has no mention is linked to the "we" itself.
-        if head is None or self._words.lower[head] in forms.PLURALS:
+        if head is None or end == word[1] or self._words.lower[head] in forms.PLURALS:
             entity = self._by_name.get(member.get("name")) or self._by_number.get(
                 number
             )

@@ -1,10 +1,11 @@
-"""What the three components share: presets, checks, batching and saving."""
+"""What the components share: presets, checks, batching and saving."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import ExitStack, contextmanager
 from numbers import Real
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, Self
+from weakref import WeakSet
 
 import srsly
 from spacy.language import Language
@@ -63,6 +64,7 @@ class AnaphorPipe(TrainablePipe):
         if preset is not None and parts["model"] is not None:
             raise ValueError(Errors.PRESET_AND_MODEL.format(name=name, preset=preset))
         self.vocab = nlp.vocab
+        cache_of(self.vocab).shared("pipelines", WeakSet).add(nlp)
         self.name = name
         self.cfg: dict[str, Any] = {}
         self.scorer = scorer
@@ -95,7 +97,7 @@ class AnaphorPipe(TrainablePipe):
             with cache_of(self.vocab).lock:
                 if self._parts is None:
                     folder = preset_folder(self._preset) / self.factory
-                    self._load(SavedFiles(self.name, folder), {"cfg"})
+                    self._load(SavedFiles(self.name, folder))
         assert self._parts is not None
         return self._parts
 
@@ -121,6 +123,23 @@ class AnaphorPipe(TrainablePipe):
     @property
     def is_trainable(self) -> bool:
         return self._parts is None or bool(self.networks)
+
+    @property
+    def reads_entities(self) -> bool:
+        """Whether it works on the tracker's entities, and on the same windows."""
+        return False
+
+    def neighbours(self) -> tuple[list["AnaphorPipe"], list["AnaphorPipe"]] | None:
+        """Our enabled components before and after this one, if its pipeline is known.
+
+        That is the pipeline that made it, which a pipe can outlive.
+        """
+        pipelines: WeakSet[Language] = cache_of(self.vocab).shared("pipelines", WeakSet)
+        for nlp in list(pipelines):
+            ours = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, AnaphorPipe)]
+            if self in ours:
+                return ours[: ours.index(self)], ours[ours.index(self) + 1 :]
+        return None
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         # The components cut the stream alike, so each finds its batch already encoded.
@@ -227,7 +246,7 @@ class AnaphorPipe(TrainablePipe):
         return srsly.msgpack_dumps(self._files(set(exclude)))
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        self._load(SavedFiles(self.name, bytes(bytes_data)), set(exclude))
+        self._restore(SavedFiles(self.name, bytes(bytes_data)), set(exclude))
         return self
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -240,14 +259,24 @@ class AnaphorPipe(TrainablePipe):
         # That is how `spacy.load` calls a new pipe.
         if self._parts is None and self._named_preset and "vocab" in excluded:
             self._refuse_other_preset(Path(path))
-        self._load(SavedFiles(self.name, Path(path)), excluded)
+        self._restore(SavedFiles(self.name, Path(path)), excluded)
         return self
 
     def _files(self, exclude: Set[str]) -> dict[str, bytes]:
         networks = {k: v for k, v in self.networks.items() if k not in exclude}
+        return write_files(self._state(exclude), self._preset_config, networks)
+
+    def _state(self, exclude: Set[str]) -> dict[str, Any]:
+        """What is saved besides the parts. `_restore` reads it."""
         threshold = {"value": self.threshold, "configured": self._configured_threshold}
-        state = {} if "cfg" in exclude else {"threshold": threshold}
-        return write_files(state, self._preset_config, networks)
+        return {} if "cfg" in exclude else {"threshold": threshold}
+
+    def _restore(self, saved: SavedFiles, exclude: Set[str]) -> None:
+        self._load(saved, exclude)
+        threshold = None if "cfg" in exclude else saved.state.get("threshold")
+        # A setting that differs from the saved pipe's is an override, and wins.
+        if threshold and self._configured_threshold in (None, threshold["configured"]):
+            self.threshold = threshold["value"]
 
     def _load(self, saved: SavedFiles, exclude: Set[str] = frozenset()) -> None:
         keys = {"model", *saved.config} - self._given.keys()
@@ -260,10 +289,6 @@ class AnaphorPipe(TrainablePipe):
         config.update({key: self._preset_config[key] for key in kept})
         self._preset_config = config
         self._set_parts({**built, **kept, **self._given})
-        threshold = None if "cfg" in exclude else saved.state.get("threshold")
-        # A setting that differs from the saved pipe's is an override, and wins.
-        if threshold and self._configured_threshold in (None, threshold["configured"]):
-            self.threshold = threshold["value"]
 
     def _set_parts(self, parts: dict[str, Part]) -> None:
         encoders = _transformers(parts)

@@ -7,9 +7,8 @@ from ..errors import Errors
 PRESETS = ("accurate", "fast")
 DEFAULT_PRESET = "accurate"
 WITHOUT_TRANSFORMER = ("fast",)
-#: Those that `load` adds.
-COMPONENTS = ("one_classifier", "one_antecedent", "plural_clusterer")
-FACTORIES = ("entity_tracker", *COMPONENTS)
+ANAPHOR_COMPONENTS = ("one_classifier", "one_antecedent", "plural_clusterer")
+COMPONENTS = ("entity_tracker", *ANAPHOR_COMPONENTS)
 
 
 def preset_folder(preset: str) -> Path:

@@ -1,8 +1,9 @@
 """The files of a saved component. A preset's folder has the same ones.
 
-format.json    the format's version, the threshold, and preset.cfg as it was written
+format.json    the format's version, the threshold, a cast, and preset.cfg as written
 preset.cfg     the config of the parts that came from a preset, with every setting
 PART.bin       the weights of each part that has a network
+tracker.bin    a plural_clusterer's own tracker; a preset's takes the one beside it
 """
 
 import json
@@ -44,9 +45,9 @@ class SavedFiles:
         if isinstance(source, bytes):
             with self._blaming("its data"):
                 self._packed = dict(srsly.msgpack_loads(source))
-        self.state = self._read(_FORMAT, lambda data: dict(json.loads(data)))
+        self.state = self.read(_FORMAT, lambda data: dict(json.loads(data)))
         check_version(f"The saved {name}", self.state.get("version"), FORMAT_VERSION)
-        self.config = self._read(_CONFIG, self._parse_config)
+        self.config = self.read(_CONFIG, self._parse_config)
 
     def build(self, keys: set[str]) -> tuple[Config, dict[str, Any]]:
         """The config of these parts with its defaults filled in, and the parts."""
@@ -55,7 +56,7 @@ class SavedFiles:
             return registry.fill(config), registry.resolve(config)
 
     def load_weights(self, key: str, model: AnaphorModel) -> None:
-        self._read(f"{key}.bin", model.network.from_bytes)
+        self.read(f"{key}.bin", model.network.from_bytes)
 
     def _parse_config(self, data: bytes) -> Config:
         """The file may be edited. Cut short it would often parse, and mean less."""
@@ -64,7 +65,7 @@ class SavedFiles:
             raise EOFError
         return Config().from_bytes(data)
 
-    def _read(self, file: str, parse: Callable[[bytes], T]) -> T:
+    def read(self, file: str, parse: Callable[[bytes], T]) -> T:
         path = self._path(file)
         if isinstance(path, Path):
             data = path.read_bytes() if path.is_file() else None

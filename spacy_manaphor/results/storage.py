@@ -17,6 +17,8 @@ from .span_group import ANAPHORS, update_span_group
 
 T = TypeVar("T")
 _KEY = "spacy_manaphor"
+#: Where the stored entities came from. It goes when they are replaced.
+ENTITY_NOTES = "entity_notes"
 
 
 def read(doc: Doc) -> Results:
@@ -35,6 +37,8 @@ def records(doc: Doc, attribute: str) -> Sequence[Record]:
 
 def write(doc: Doc, **changes: object) -> None:
     """Replace these attributes, unchecked. None removes one."""
+    if "entities" in changes:
+        changes.setdefault(ENTITY_NOTES, None)
     # A new dict, because copies of a Doc may share the old one.
     merged = {**read(doc), **changes, "version": None, TEXT_HASH: None}
     results = {key: value for key, value in merged.items() if value is not None}

@@ -10,7 +10,7 @@ from spacy.tokens import Doc, Span, Token
 from . import storage
 from .excerpts import locate
 from .records import Candidate, Member, OneAnaphor, OneUse, PluralAnaphor, Source
-from .schema import Record
+from .schema import Record, form_of
 
 
 def view(doc: Doc, attribute: str, record: Record) -> Any:
@@ -104,12 +104,15 @@ def _plural_among(doc: Doc, records: Sequence[Record], record: Record) -> Plural
         else:
             earlier = records[first_from(records, word[0])]
         previous = partial(_plural_among, doc, records, earlier)
+    # Of a single token, the record takes just the word's own characters.
+    tokens = span_at(doc, record["word"])
+    form: Any = record.get("form") or (form_of(tokens.text) if tokens[1:] else None)
     return PluralAnaphor(
         span=span_at(doc, record.get("span") or record["word"]),
         kind=record["kind"],
         members=[view_member(doc, member) for member in record.get("members", ())],
         previous=previous,
-        form=record.get("form"),  # type: ignore[arg-type]
+        form=form,
         known=[view_member(doc, member) for member in record.get("known", ())],
         **_shared_fields(doc, record),
     )

@@ -11,7 +11,7 @@ from spacy.util import CONFIG_SECTION_ORDER
 from thinc.api import Config
 
 from ..pipeline.pipe import AnaphorPipe
-from ..pipeline.presets import COMPONENTS, preset_folder
+from ..pipeline.presets import ANAPHOR_COMPONENTS, COMPONENTS, preset_folder
 from .labels import TAUGHT_BY, teaches
 
 _TEMPLATE = Path(__file__).with_name("template.cfg")
@@ -53,7 +53,7 @@ def make_config(nlp: Language, base: str, plan: Plan) -> tuple[Config, list[str]
     ours = {
         pipe.factory: name
         for name, pipe in nlp.pipeline
-        if isinstance(pipe, AnaphorPipe) and pipe.factory in COMPONENTS
+        if isinstance(pipe, AnaphorPipe)
     }
     frozen = [name for name in nlp.pipe_names if name not in ours.values()]
     components: dict[str, Any] = {name: {"source": base} for name in frozen}
@@ -63,7 +63,10 @@ def make_config(nlp: Language, base: str, plan: Plan) -> tuple[Config, list[str]
         # `spacy debug data` would demand enough examples for a new pipeline.
         frozen = [name for name in frozen if hasattr(nlp.get_pipe(name), "update")]
     notes = []
-    for component in COMPONENTS:
+    # Another tracker's entities would change the answers of a saved plural_clusterer.
+    keeps_own = "plural_clusterer" in ours and "entity_tracker" not in ours
+    has_tracker = plan.trains("entity_tracker") or not keeps_own
+    for component in COMPONENTS if has_tracker else ANAPHOR_COMPONENTS:
         if plan.from_scratch and plan.trains(component):
             components[component], start = _new_networks(component, plan), None
         elif component in ours:

@@ -14,7 +14,7 @@ import torch
 import spacy_manaphor
 from spacy_manaphor import to_json
 from spacy_manaphor.models.encoders import bert, checkpoint
-from spacy_manaphor.pipeline.presets import COMPONENTS
+from spacy_manaphor.pipeline.presets import ANAPHOR_COMPONENTS
 from spacy_manaphor.text.words import read_words
 from spacy_manaphor.training.corpus import cache_encodings
 
@@ -23,7 +23,7 @@ TEXT = "Ann met Tom. They chose the black kitten over the brown one."
 
 @pytest.fixture(scope="module")
 def tiny(tiny_nlp, tiny_roberta):
-    return tiny_nlp(*COMPONENTS, encoder={"name": tiny_roberta})
+    return tiny_nlp(*ANAPHOR_COMPONENTS, encoder={"name": tiny_roberta})
 
 
 @pytest.fixture
@@ -97,7 +97,7 @@ def test_cold_threads_load_once_and_agree(tiny, parsed, loads):
 
 def test_cold_threads_share_a_preset(fast_nlp, parsed):
     cold = spacy.blank("en")
-    for name in COMPONENTS:
+    for name in ANAPHOR_COMPONENTS:
         cold.add_pipe(name, config={"preset": "fast"})
 
     def work(doc):
@@ -178,8 +178,10 @@ def test_a_training_cache_serves_only_the_encoder_that_filled_it(
     tiny_nlp, save_encoder, roberta_copy, parsed, tmp_path, loads
 ):
     def features(cache):
-        nlp = tiny_nlp(COMPONENTS[0], encoder={"name": roberta_copy}, initialize=False)
-        model = cache_encodings(nlp, cache).get_pipe(COMPONENTS[0]).model
+        nlp = tiny_nlp(
+            ANAPHOR_COMPONENTS[0], encoder={"name": roberta_copy}, initialize=False
+        )
+        model = cache_encodings(nlp, cache).get_pipe(ANAPHOR_COMPONENTS[0]).model
         (window,) = model.windows(read_words(parsed(TEXT)))
         (encoding,) = model.encoder.predict([window])
         cloze = model.encoder.cloze(window, window.ones[0], [0, 2])

@@ -6,11 +6,11 @@ import spacy
 from spacy.training import Example
 
 from spacy_manaphor import PluralAnaphor, from_json, to_json
-from spacy_manaphor.pipeline.presets import COMPONENTS
+from spacy_manaphor.pipeline.presets import ANAPHOR_COMPONENTS
 from spacy_manaphor.results import storage
 from spacy_manaphor.text.words import read_words
 
-USES, ONES, PLURALS = COMPONENTS
+USES, ONES, PLURALS = ANAPHOR_COMPONENTS
 TEXT = "Two of us swam quickly. Ann met Tom, and they want a slow one."
 SUGGESTERS = {
     "all": lambda words, stretch: stretch,

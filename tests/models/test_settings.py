@@ -15,10 +15,10 @@ from thinc.api import Config
 from spacy_manaphor import from_turns, to_json
 from spacy_manaphor.models.features import context_ids
 from spacy_manaphor.models.one.clues import clue_ids
-from spacy_manaphor.pipeline.presets import COMPONENTS, PRESETS, preset_folder
+from spacy_manaphor.pipeline.presets import ANAPHOR_COMPONENTS, PRESETS, preset_folder
 from spacy_manaphor.text.words import read_words
 
-USES, ONES, PLURALS = COMPONENTS
+USES, ONES, PLURALS = ANAPHOR_COMPONENTS
 CHANGES = {
     (USES, "model.temperature"): 9.0,
     (USES, "model.labels"): reversed,
@@ -74,7 +74,7 @@ def sections(config):
 def edited(tmp_path_factory):
     """The fast preset's pipe, after edits to its saved preset.cfg."""
     nlp, folder = spacy.blank("en"), tmp_path_factory.mktemp("pipes")
-    for name in COMPONENTS:
+    for name in ANAPHOR_COMPONENTS:
         nlp.create_pipe(name, config={"preset": "fast"}).to_disk(folder / name)
 
     def load(name, changes, config=None):
@@ -123,7 +123,7 @@ def test_a_setting_changes_the_answer_and_is_saved(edited, differs, name, settin
     assert differs(pipe.from_bytes(pipe.to_bytes()))
 
 
-@pytest.mark.parametrize("name", COMPONENTS)
+@pytest.mark.parametrize("name", ANAPHOR_COMPONENTS)
 def test_a_config_without_settings_means_the_released_ones(edited, differs, name):
     config = preset_config(name)
     for section, parameters in list(sections(config)):
@@ -133,7 +133,7 @@ def test_a_config_without_settings_means_the_released_ones(edited, differs, name
     assert not differs(edited(name, {}, config))
 
 
-@pytest.mark.parametrize("name", COMPONENTS)
+@pytest.mark.parametrize("name", ANAPHOR_COMPONENTS)
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_preset_records_every_setting(preset, name):
     for section, parameters in sections(preset_config(name, preset)):
@@ -141,7 +141,7 @@ def test_a_preset_records_every_setting(preset, name):
 
 
 def test_a_trained_pipeline_records_every_setting(tiny_nlp, parsed, tmp_path):
-    nlp = tiny_nlp(*COMPONENTS, model={"temperature": 0.1})
+    nlp = tiny_nlp(*ANAPHOR_COMPONENTS, model={"temperature": 0.1})
     nlp.to_disk(tmp_path)
     for settings in Config().from_disk(tmp_path / "config.cfg")["components"].values():
         for section, parameters in sections(settings):

@@ -11,7 +11,7 @@ import srsly
 import spacy_manaphor
 from spacy_manaphor import to_json
 from spacy_manaphor.pipeline import pipe, saving
-from spacy_manaphor.pipeline.presets import COMPONENTS
+from spacy_manaphor.pipeline.presets import ANAPHOR_COMPONENTS
 
 TEXT = "Ann met Tom at the shelter. They chose the black kitten over the brown one."
 NAME = "one_antecedent"
@@ -39,7 +39,7 @@ def folder(saved, tmp_path):
 
 def components(**config):
     nlp = spacy.blank("en")
-    for name in COMPONENTS:
+    for name in ANAPHOR_COMPONENTS:
         nlp.add_pipe(name, config=config)
     return nlp
 

@@ -16,6 +16,7 @@ from project.prepare import select_records
 from spacy_manaphor import to_json
 from spacy_manaphor.pipeline import pipe, presets
 from spacy_manaphor.results import storage
+from spacy_manaphor.training.convert import save
 from spacy_manaphor.training.corpus import create_corpus
 from spacy_manaphor.training.labels import read_gold
 
@@ -40,7 +41,11 @@ def test_the_tiny_workflow(root, tmp_path, python_m, monkeypatch, base):
     for folder in ("configs", "corpus"):
         shutil.copytree(root / folder, tmp_path / folder)
     before = shipped_weights()
-    tiny = {"vars.quick_configs": "configs/test", "vars.quick_limit": 20}
+    tiny = {
+        "vars.quick_configs": "configs/test",
+        "vars.quick_preset": "fast",
+        "vars.quick_limit": 20,
+    }
     project_run(tmp_path, "quick", overrides=tiny)
     assert shipped_weights() == before
 
@@ -76,6 +81,19 @@ def test_the_tiny_workflow(root, tmp_path, python_m, monkeypatch, base):
     for name in presets.COMPONENTS:
         from_preset = nlp.create_pipe(name, config={"preset": "fast"})(from_preset)
     assert to_json(from_preset) == to_json(doc)
+
+
+def test_the_tiny_tracker_learns(root, tmp_path, python_m, fast_nlp):
+    save(
+        [fast_nlp('Ann met Tom. "I am late," she said.')], gold := tmp_path / "a.spacy"
+    )
+    paths = "--paths.train", gold, "--paths.dev", gold, "--output", tmp_path
+    result = python_m(
+        "spacy", "train", root / "configs/test/entity_tracker.cfg", *paths
+    )
+    assert result.status == 0, result
+    meta = srsly.read_json(tmp_path / "model-last/meta.json")
+    assert meta["performance"]["speaker_acc"] == 1
 
 
 def test_every_config_that_the_project_names_exists(root):

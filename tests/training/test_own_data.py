@@ -8,7 +8,7 @@ import spacy
 import srsly
 from thinc.api import Adam, Config
 
-from spacy_manaphor.pipeline.presets import COMPONENTS, preset_folder
+from spacy_manaphor.pipeline.presets import ANAPHOR_COMPONENTS, preset_folder
 from spacy_manaphor.training.corpus import create_corpus
 
 TEXT = (
@@ -55,7 +55,7 @@ def test_from_the_shipped_weights(manaphor, convert, train, base, caplog):
     assert manaphor("init-config", "config.cfg").status == 0
     assert train(steps=3).status == 0
     assert "no labelled uses, so the `model` of one_classifier keeps" in caplog.text
-    assert list(map(is_shipped, COMPONENTS)) == [True, True, False]
+    assert list(map(is_shipped, ANAPHOR_COMPONENTS)) == [True, True, False]
 
     doc = spacy.load("trained/model-last")(TEXT)
     assert (doc.tensor == base(TEXT).tensor).all()
@@ -76,7 +76,7 @@ def test_from_scratch_without_sense_labels(manaphor, convert, train, python_m):
     assert "sense fields will be None" in out
     assert "plural_clusterer: keeps" in out
     assert train(steps=40).status == 0
-    assert list(map(is_shipped, COMPONENTS)) == [False, False, True]
+    assert list(map(is_shipped, ANAPHOR_COMPONENTS)) == [False, False, True]
     assert not Path("trained/model-last/one_antecedent/sense.bin").exists()
 
     scoring = ["--per-component", "--output", "scores.json"]

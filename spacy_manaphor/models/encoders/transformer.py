@@ -15,6 +15,7 @@ from ...text.cache import Cache
 from ..windows import Window, Windowing
 from .base import NOT_TRIED, Encoder, Encoding
 from .checkpoint import Checkpoint, Loader
+from .held import HeldEncodings
 from .spelling import noun_forms, spell, spell_with_blank
 from .store import read_encoding, write_encoding
 
@@ -53,14 +54,19 @@ class TransformerEncoder(Encoder):
     def encode(
         self, wanted: Sequence[Window], batch: Sequence[Window]
     ) -> Iterator[Encoding]:
-        # Only a window with a *one* is read by more than one component.
+        # The two components for *one* read the same windows.
         shared = {window: self._key(window) for window in batch if window.ones}
-        held: dict[str, Encoding] = self.cache.local("encodings", dict)
-        for stale in held.keys() - shared.values():
-            del held[stale]
+        ones: dict[str, Encoding] = self.cache.local("encodings", dict)
+        for stale in ones.keys() - shared.values():
+            del ones[stale]
+        held = self.held
         for group in _groups(wanted):
             keys = {window: shared.get(window) or self._key(window) for window in group}
-            found = {k: e for k in keys.values() if (e := held.get(k) or self._read(k))}
+            found = {
+                key: known
+                for key in keys.values()
+                if (known := ones.get(key) or held.get(key) or self._read(key))
+            }
             if missing := {k: w for w, k in keys.items() if k not in found}:
                 inputs = zip(*map(_texts_and_points, missing.values()), strict=True)
                 texts, points = inputs
@@ -69,7 +75,8 @@ class TransformerEncoder(Encoder):
                     found[key] = self._write(key, encoding)
             for window, key in keys.items():
                 if window.ones:
-                    held[key] = found[key]
+                    ones[key] = found[key]
+                held.offer(key, found[key])
                 yield found[key]
 
     def cloze(
@@ -90,6 +97,11 @@ class TransformerEncoder(Encoder):
         features = np.full((1 + len(nouns), known.links.shape[1]), NOT_TRIED, "uint8")
         features[list(near)] = known.links
         return features
+
+    @property
+    def held(self) -> HeldEncodings:
+        """The tracker's encodings, on their way to the plural model."""
+        return self.cache.local("held", HeldEncodings)
 
     @property
     def loader(self) -> Loader:

@@ -1,0 +1,42 @@
+"""Encodings that one model has made, and that the next one reads too."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from .base import Encoding
+
+#: Some 200 windows. Any more are encoded again.
+_MAX_BYTES = 600 * 2**20
+
+
+class HeldEncodings:
+    """Those of one batch, in one thread."""
+
+    def __init__(self) -> None:
+        self._encodings: dict[str, Encoding] = {}
+        self._room = 0
+
+    def __len__(self) -> int:
+        return len(self._encodings)
+
+    @contextmanager
+    def filling(self) -> Iterator[None]:
+        """What is offered in this block is kept, in place of the last batch."""
+        self.release()
+        self._room = _MAX_BYTES
+        try:
+            yield
+        finally:
+            self._room = 0
+
+    def offer(self, key: str, encoding: Encoding) -> None:
+        size = sum(array.nbytes for array in encoding)
+        if size <= self._room and key not in self._encodings:
+            self._encodings[key] = encoding
+            self._room -= size
+
+    def get(self, key: str) -> Encoding | None:
+        return self._encodings.get(key)
+
+    def release(self) -> None:
+        self._encodings.clear()
