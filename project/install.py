@@ -1,5 +1,6 @@
 """Make trained components a preset of this package."""
 
+import json
 import shutil
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import typer
 from thinc.api import Config
 
 from spacy_manaphor.pipeline.presets import COMPONENTS, preset_folder
+from spacy_manaphor.pipeline.saving import TRACKER_FILE
 
 
 def install(pipeline: Path, preset: str) -> None:
@@ -29,7 +31,10 @@ def install(pipeline: Path, preset: str) -> None:
         shutil.rmtree(target, ignore_errors=True)
         shutil.copytree(pipeline / name, target)
         # A preset's plural_clusterer takes the tracker beside it.
-        (target / "tracker.bin").unlink(missing_ok=True)
+        (target / TRACKER_FILE).unlink(missing_ok=True)
+        state = json.loads((target / "format.json").read_text())
+        state.pop("tracker", None)
+        (target / "format.json").write_text(json.dumps(state))
         Config({**kept, **given}).to_disk(target / "preset.cfg")
         typer.echo(f"Installed {target}")
 

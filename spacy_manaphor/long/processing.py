@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from ..pipeline.dialogue import mark_turns
 from ..pipeline.entity_tracker import EntityTracker
 from ..pipeline.pipe import AnaphorPipe
+from ..pipeline.plural_clusterer import PluralClusterer
 from ..text.cleaning import CleanText, clean, for_parser
 from ..text.conversation import Turn
 from ..text.layout import read_layout
@@ -42,6 +43,13 @@ class Stages:
         first, stop = (ours[0], ours[-1] + 1) if ours else (len(names), len(names))
         trackers = (p for _, p in nlp.pipeline if isinstance(p, EntityTracker))
         self.tracker = next(trackers, None)
+        clusterers = (p for _, p in nlp.pipeline if isinstance(p, PluralClusterer))
+        self.clusterer = next(reversed(list(clusterers)), None)
+        self._carried = [
+            name
+            for name, pipe in nlp.pipeline
+            if pipe is self.tracker or (pipe is self.clusterer and pipe.reads_entities)
+        ]
         self._base, self._ours, self._rest = (
             names[:first],
             names[first:stop],
@@ -57,9 +65,8 @@ class Stages:
         return self._run(self._ours, docs)
 
     def resolve_anaphors(self, doc: Doc) -> Doc:
-        """Without the tracker, which reads a long text's pieces as one."""
-        skipped = self.tracker and self.tracker.name
-        return next(self._run([name for name in self._ours if name != skipped], [doc]))
+        """Without the components that read a long text's pieces as one."""
+        return next(self._run([n for n in self._ours if n not in self._carried], [doc]))
 
     def finish(self, docs: Iterable[Doc]) -> Iterator[Doc]:
         return self._run(self._rest, docs)

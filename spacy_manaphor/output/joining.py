@@ -7,9 +7,14 @@ from ..results.schema import Record, Results, all_members
 _MARKS = tuple("\"'\u2018\u2019\u201c\u201d\u00ab\u00bb")
 
 
-def merge_entities(joined: Results, cuts: Iterable[int]) -> None:
-    """Change the pieces' lists, laid end to end, into those of the whole text."""
-    renumbered = _renumbering(joined.get("entities", ()))
+def merge_entities(
+    joined: Results, cuts: Iterable[int], absorbed: Iterable[Record]
+) -> None:
+    """Change the pieces' lists, laid end to end, into those of the whole text.
+
+    absorbed: The `id` and `absorbed` of entities that the pieces don't list.
+    """
+    renumbered = _renumbering(joined.get("entities", absorbed))
     if "entities" in joined:
         joined["entities"] = _merge(joined["entities"], renumbered)
     for plural in joined["plural_anaphors"] or ():

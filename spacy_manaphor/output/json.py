@@ -43,17 +43,18 @@ def to_json(doc: Doc) -> dict[str, Any]:
 
 def join_json(pieces: Iterable[tuple[int, Doc]]) -> dict[str, Any]:
     """What `to_json` would give for the whole text that these pieces tile."""
-    texts, cuts = [], []
+    texts, cuts, absorbed = [], [], []
     joined: dict[str, Any] = dict.fromkeys(ATTRIBUTES)
     for offset, doc in pieces:
         texts.append(doc.text)
         cuts.append(offset)
+        absorbed += storage.records(doc, "absorbed")
         for attribute, records in storage.read(doc).items():
             if attribute in (*ATTRIBUTES, *ENTITY_ATTRIBUTES):
                 joined[attribute] = joined.get(attribute) or []
                 joined[attribute] += shift(records, offset)
     joined = {"version": FORMAT_VERSION, "text": "".join(texts), **joined}
-    merge_entities(joined, cuts)
+    merge_entities(joined, cuts, absorbed)
     return joined
 
 

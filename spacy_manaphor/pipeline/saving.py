@@ -21,6 +21,7 @@ from ..models.base import AnaphorModel
 
 T = TypeVar("T")
 FORMAT_VERSION = 1
+TRACKER_FILE = "tracker.bin"
 _FORMAT, _CONFIG = "format.json", "preset.cfg"
 
 

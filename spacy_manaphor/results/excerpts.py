@@ -33,7 +33,10 @@ def excerpts_of(doc: Doc) -> list[Placed]:
     if not stored:
         return []
     return storage.derived(
-        doc, "excerpts", stored, lambda: [_build(doc, excerpt) for excerpt in stored]
+        doc,
+        "excerpts",
+        stored,
+        lambda: [build_excerpt(doc, excerpt) for excerpt in stored],
     )
 
 
@@ -66,7 +69,7 @@ def to_excerpt(span: Span, start: int) -> Record:
     }
 
 
-def _build(doc: Doc, excerpt: Record) -> Placed:
+def build_excerpt(doc: Doc, excerpt: Record) -> Placed:
     columns: Record = {
         key: list(column) for key, column in excerpt.items() if key != "start"
     }

@@ -4,24 +4,25 @@ The checks ask models like those that training uses, so they follow them.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from spacy.tokens import Doc
 
-from ..legacy.plural.task import PluralResolver, build_plural_resolver
 from ..models.encoders.vectors import build_vector_encoder
+from ..models.entities.windows import find_windows
 from ..models.features import make_parse_features
-from ..models.layers import split_rows
 from ..models.one.ranker import AntecedentRanker, build_antecedent_ranker, is_right_head
+from ..models.plural.model import PluralModel, build_plural_model
 from ..models.windows import Window
 from ..results import storage
-from ..results.schema import SENSE_FIELDS, Record, Results
+from ..results.schema import SENSE_FIELDS, Record, Results, all_members
 from ..results.words import by_word
 from ..text.anaphors import find_plurals
 from ..text.cache import cache_of
 from ..text.candidates import Suggester, find_mentions, find_nouns
+from ..text.plural_forms import Form, find_sets, form_of
 from ..text.words import Words, read_words
 from .labels import count_labels
 
@@ -50,7 +51,7 @@ class Report:
 
 class _Models(NamedTuple):
     ranker: AntecedentRanker
-    plurals: PluralResolver
+    plurals: PluralModel
 
 
 def _build_models() -> _Models:
@@ -58,7 +59,7 @@ def _build_models() -> _Models:
     encoder, features = build_vector_encoder(), make_parse_features()
     return _Models(
         build_antecedent_ranker(encoder, find_nouns, features, 1, 4),
-        build_plural_resolver(encoder, find_plurals, find_mentions, features, 1, 1, 4),
+        build_plural_model(encoder, find_sets, find_mentions, features, 1, 1, 4),
     )
 
 
@@ -72,20 +73,27 @@ def inspect(doc: Doc) -> Iterator[Finding]:
             "'entities' and 'quotations'.",
         )
     ranker, plurals = cache_of(doc.vocab).shared("validation", _build_models)
-    windows = plurals.windows(words)
-    yield from _missed_words(words, windows, gold)
+    windows = ranker.windows(words)
+    ones = [i for window in windows for i in window.ones]
+    scenes = list(find_windows(words, plurals.suggester, plurals.reach))
+    # Each anaphor, with the end of the words that are read with it.
+    sets = {
+        i: window.stretch.stop
+        for window in scenes
+        for i in sorted(set(plurals.finder(words, window.own)) & set(window.points))
+    }
+    yield from _missed_words(words, ones, list(sets), gold)
     for anaphor in gold.get("one_anaphors") or ():
         yield from _unused_fields(words, anaphor)
     for window in windows:
         yield from _unreachable_heads(ranker, window, gold)
-        yield from _unreachable_members(plurals, window, gold)
+    mentions = {i for window in scenes for i in window.mentions}
+    yield from _unreachable_members(words, sets, mentions, gold)
 
 
 def _missed_words(
-    words: Words, windows: Sequence[Window], gold: Results
+    words: Words, ones: Sequence[int], plurals: Sequence[int], gold: Results
 ) -> Iterator[Finding]:
-    ones = [i for window in windows for i in window.ones]
-    plurals = [i for window in windows for i in window.plurals]
     missed: dict[tuple[int, ...], str] = {}
     for attribute, anaphors, what in (
         ("one_uses", ones, "the word 'one'"),
@@ -129,20 +137,22 @@ def _unreachable_heads(
 
 
 def _unreachable_members(
-    model: PluralResolver, window: Window, gold: Results
+    words: Words, anaphors: Mapping[int, int], mentions: Set[int], gold: Results
 ) -> Iterator[Finding]:
-    words = window.words
-    labelled = by_word(words, window.plurals, gold.get("plural_anaphors"))
-    selected = model.select_gold(window, gold)
-    if not labelled or selected is None:
-        return
-    encoding = next(model.encoder.encode([window], [window]))
-    question = model.preprocess(window, encoding, selected)
-    candidates = question.table.at[question.membership.right]
-    for anaphor, *near in split_rows(candidates, question.member_runs.tolist()):
-        for member in labelled[anaphor].get("members") or ():
+    """However far back, any mention but a plural pronoun can lead to a member."""
+    candidates = mentions - set(find_plurals(words, range(len(words))))
+    for anaphor, record in by_word(
+        words, anaphors, gold.get("plural_anaphors")
+    ).items():
+        for member in all_members(record):
             spans = member.get("mentions") or [member["head"]]
-            if not any(i in words.within(span) for span in spans for i in near):
+            heads = {i for span in spans for i in words.within(span)}
+            # A speaker or hearer with no mention is linked to a "we" or a "you".
+            is_party = any(form_of(words, i) in (Form.WE, Form.YOU) for i in heads)
+            is_given = anaphor in heads or (
+                is_party and member.get("entity") is not None
+            )
+            if not (is_given or any(i < anaphors[anaphor] for i in heads & candidates)):
                 yield _unreachable(words, "member", spans, anaphor, find_mentions)
 
 

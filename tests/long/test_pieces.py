@@ -95,7 +95,8 @@ def test_entities_hold_over_any_distance(nlp):
         for _, doc in in_pieces(nlp, text, 3000)
         for anaphor in doc._.plural_anaphors
     ]
-    assert found == [[0, 1], [2, 0], [1, 2]]
+    (ada, tom), (mia, _), _ = found
+    assert found == [[ada, tom], [mia, ada], [tom, mia]] and len({ada, tom, mia}) == 3
 
 
 def test_a_text_is_cut_at_the_same_words_however_it_is_wrapped(base, monkeypatch):

@@ -105,8 +105,10 @@ def test_a_bad_file_does_not_hide_the_others(manaphor, write):
 
 
 def test_reports_dropped_and_unreachable_gold(manaphor, write):
-    far = "Ann met Tom. " + "It rained all day. " * 80 + "Then they left."
+    far = "Ann met Tom. " + "It rained all day. " * 120 + "Then they left."
     they = far.index("they")
+    ahead = "They left. " + "It rained all day. " * 120 + "Ann met Tom."
+    later = [[[ahead.index(name), ahead.index(name) + 3]] for name in ("Ann", "Tom")]
     name = write(
         "gold.jsonl",
         {**PLURAL, "plurals": [{"word": [4, 7], "kind": "none"}]},
@@ -114,13 +116,18 @@ def test_reports_dropped_and_unreachable_gold(manaphor, write):
         {**ONE, "ones": [{"word": [35, 38], "head": [22, 24]}]},
         {"text": far, "plurals": [{**PLURAL["plurals"][0], "word": [they, they + 4]}]},
         {"text": "They left.", "plural": []},
+        {
+            "text": ahead,
+            "plurals": [{"word": [0, 4], "kind": "split", "members": later}],
+        },
     )
     status, out, _ = manaphor("validate", name)
     assert status == 0
     assert "gold.jsonl:1: dropped: 'met' [4, 7]" in out
     assert "gold.jsonl:2: dropped: 'one' [35, 38] has antecedent, but no head" in out
     assert "gold.jsonl:3: unreachable: the head 'or'" in out
-    assert "gold.jsonl:4: unreachable: the member 'Tom'" in out and "too far" in out
+    assert "gold.jsonl:4" not in out
+    assert "gold.jsonl:6: unreachable: the member 'Tom'" in out and "too far" in out
     assert "gold.jsonl:5: unlabelled" in out
     assert "dropped: 2. Unreachable: 3" in out
 

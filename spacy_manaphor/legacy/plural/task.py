@@ -1,7 +1,7 @@
 """The plural network as a registered architecture."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
@@ -19,8 +19,9 @@ from ...results.schema import Record, Results
 from ...results.words import by_word
 from ...text.anaphors import Finder, find_plurals
 from ...text.candidates import Suggester
-from ...text.words import Words
+from ...text.words import Words, read_words
 from .decoding import decode
+from .entities import Entities
 from .network import PluralNetwork, PluralScores
 from .question import PluralQuestion
 from .settings import Settings
@@ -94,6 +95,10 @@ class PluralResolver(AnaphorModel):
         return PluralQuestion(
             view, mentions, selected.anaphors, selected.chains, self.settings
         )
+
+    def name_matcher(self, empty: Doc) -> Callable[[str], int]:
+        """For the pieces of a long text: the same number for one entity's names."""
+        return Entities(read_words(empty), ()).speaker
 
     def targets(self, question: PluralQuestion, gold: Results) -> Targets:
         return make_targets(question, gold)
