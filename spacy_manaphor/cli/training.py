@@ -184,7 +184,7 @@ def _summarize(report: "Report") -> None:
         counts = (f"{labels} {report.labels[labels]:,}" for labels in sorts)
         typer.echo(f"Labels for {component}: {', '.join(counts)}")
     if chains := report.labels["chains"]:
-        typer.echo(f"Coreference chains, which help plural_clusterer: {chains:,}")
+        typer.echo(f"Coreference chains, which help PluralResolver.v1: {chains:,}")
     kinds = report.kinds
     typer.echo(
         f"Labels dropped: {kinds['dropped']:,}. Unreachable: {kinds['unreachable']:,}. "

@@ -49,7 +49,7 @@ class LatestMentions:
             # A word may be cut in two where a text has no spaces.
             if has((member["head"][1] - 1, member["head"][1])):
                 return member
-            if (entity := member.get("entity")) not in self._kept:
+            if (entity := member.get("entity", -1)) not in self._kept:
                 return {**member, "head": anaphor["word"], "span": anaphor["word"]}
             place, excerpt = self._kept[entity]
             if not has(place["span"]):

@@ -49,9 +49,9 @@ class Stitcher:
             clusterer = None
         # Such a model remembers the earlier pieces. Others see only the context.
         self._has_scene = clusterer is not None
-        self._tracking = tracker and Tracking(
-            tracker, clusterer, text, turns, stretches
-        )
+        self._tracking: Tracking | None = None
+        if tracker is not None:
+            self._tracking = Tracking(tracker, clusterer, text, turns, stretches)
         matcher = getattr(model, "name_matcher", lambda empty: Name.parse)
         self._numbering = Numbering(matcher(Doc(stages.nlp.vocab)))
         self._latest = LatestMentions()

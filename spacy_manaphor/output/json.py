@@ -11,6 +11,7 @@ from ..results.offsets import shift
 from ..results.schema import (
     ATTRIBUTES,
     FORMAT_VERSION,
+    Record,
     check_format,
     validate,
     without_outdated_known,
@@ -43,7 +44,8 @@ def to_json(doc: Doc) -> dict[str, Any]:
 
 def join_json(pieces: Iterable[tuple[int, Doc]]) -> dict[str, Any]:
     """What `to_json` would give for the whole text that these pieces tile."""
-    texts, cuts, absorbed = [], [], []
+    texts, cuts = [], []
+    absorbed: list[Record] = []
     joined: dict[str, Any] = dict.fromkeys(ATTRIBUTES)
     for offset, doc in pieces:
         texts.append(doc.text)

@@ -64,7 +64,7 @@ class AnaphorPipe(TrainablePipe):
         if preset is not None and parts["model"] is not None:
             raise ValueError(Errors.PRESET_AND_MODEL.format(name=name, preset=preset))
         self.vocab = nlp.vocab
-        cache_of(self.vocab).shared("pipelines", WeakSet).add(nlp)
+        self._pipelines.add(nlp)
         self.name = name
         self.cfg: dict[str, Any] = {}
         self.scorer = scorer
@@ -134,12 +134,15 @@ class AnaphorPipe(TrainablePipe):
 
         That is the pipeline that made it, which a pipe can outlive.
         """
-        pipelines: WeakSet[Language] = cache_of(self.vocab).shared("pipelines", WeakSet)
-        for nlp in list(pipelines):
+        for nlp in list(self._pipelines):
             ours = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, AnaphorPipe)]
             if self in ours:
                 return ours[: ours.index(self)], ours[ours.index(self) + 1 :]
         return None
+
+    @property
+    def _pipelines(self) -> WeakSet[Language]:
+        return cache_of(self.vocab).shared("pipelines", WeakSet)
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         # The components cut the stream alike, so each finds its batch already encoded.
