@@ -1,4 +1,4 @@
-"""Parts for networks that are written once, for numpy arrays and torch tensors alike."""
+"""Parts for networks that are written once, for numpy and torch alike."""
 
 from collections.abc import Callable, Mapping
 from typing import Any

@@ -52,7 +52,7 @@ class Anaphor:
         if speech is None and form == Form.WE:
             self.speaker = cast.teller()
         self.own = reader.mention(i)[0] if is_mention else None
-        #: 0 in narration, 1 in a turn, and 2 to 4 in a quotation, by its speaker's score.
+        #: 0 in narration, 1 in a turn, and 2 to 4 in a quotation, by its score.
         self.place = 0 if speech is None else 1
         if speech and not speech.is_turn:
             self.place = 2 + (speech.score > 0.6) + (speech.score > 0.9)

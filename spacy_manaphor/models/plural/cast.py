@@ -1,4 +1,4 @@
-"""What is remembered of each entity that could be a member: who is about, and since when."""
+"""What is remembered of everyone who could be a member."""
 
 from collections import Counter, OrderedDict, deque
 from collections.abc import Container, Hashable, Iterable, Iterator

@@ -49,7 +49,7 @@ class Scores(NamedTuple):
 
 
 class Options(NamedTuple):
-    """The answers that compete for an anaphor. In a batch each has a first axis more."""
+    """The answers that compete for an anaphor. A batch adds a first axis."""
 
     types: Array  # (n_options, n_types), one-hot
     actors: Array  # (n_options, ACTORS), 1 for each that it holds

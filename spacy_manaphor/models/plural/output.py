@@ -102,7 +102,7 @@ class Writer:
         return shift(self.records, -offset), list(by_id.values())
 
     def _decide(self, item: Item, choice: Choice) -> Answer:
-        """The set that should overlap most with the truth, if a set is likely enough."""
+        """The set that should overlap most with the truth, if that is enough."""
         beliefs, options = choice.beliefs, choice.options
         chances = np.array(list(beliefs.values()))
         sets = [n for n, answer in enumerate(choice.answers) if is_set(answer)]
@@ -214,7 +214,7 @@ class Writer:
         return sorted(members.values(), key=lambda member: member["head"])
 
     def _place(self, item: Item, scores: Scores, actor: Actor) -> Record:
-        """The nearest mention, unless another is clearly the one. Failing all, the anaphor."""
+        """The nearest likely mention. One who has none is linked to the anaphor."""
         if actor.serial in item.actors:
             k = item.actors.index(actor.serial)
             if words := item.mentions[k]:

@@ -45,7 +45,7 @@ class Reader:
         self._lists: deque[tuple[int, ...]] = deque()
 
     def open(self, heads: Sequence[int], own: range) -> list[int]:
-        """Of a window's heads, those that may be members. Its own ones are read next."""
+        """The window's heads that may be members. Its own ones are read next."""
         words = self.words
         mentions = [
             i
