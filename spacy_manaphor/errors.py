@@ -44,8 +44,8 @@ class Errors:
         "install spacy-transformers`, or use preset='fast' (--preset fast)."
     )
     NO_TORCH_TO_TRAIN = (
-        "entity_tracker runs without torch, but needs it to train. Run `pip install "
-        "torch`, or leave this component out of the training."
+        "entity_tracker and plural_clusterer run without torch, but need it to train. "
+        "Run `pip install torch`, or leave them out of the training."
     )
     NO_TRACKER_MODEL = (
         "The model of {name} must be built by spacy_manaphor.EntityTracker.v1. To use "

@@ -11,6 +11,7 @@ from ...errors import Errors, check_at_least, check_version
 from ...results.schema import Record, Results
 from ...text.anaphors import Finder
 from ...text.candidates import Suggester
+from ...text.plural_forms import find_sets
 from ...text.words import Words
 from ..arrays import params_of
 from ..base import AnaphorModel
@@ -115,9 +116,16 @@ class PluralModel(AnaphorModel):
                 reader.read_to(window.own.stop)
                 yield window, None
                 continue
+            # Every word that a user's own finder gives is encoded, and gets a record.
+            if is_custom := self.finder is not find_sets:
+                window.points = sorted({*window.points, *anaphors})
             encoding = next(self.encoder.encode([window], [window]))
             anaphors = sorted(set(anaphors).intersection(window.points))
-            yield window, asker.ask(window, anaphors, encoding)
+            question = asker.ask(window, anaphors, encoding)
+            if question and is_custom:
+                items = question.items
+                items[:] = [item._replace(is_always_anaphor=True) for item in items]
+            yield window, question
 
 
 @registry.architectures("spacy_manaphor.PluralResolver.v2")
