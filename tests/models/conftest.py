@@ -88,14 +88,18 @@ def tiny_nlp(root, examples):
     """Makes a pipeline of small random networks, for Docs that are already parsed.
 
     `encoder` is the settings of a transformer, and `model` more for each `model`.
+    `legacy` takes the first plural model.
     """
 
-    def make(*names, encoder=None, model=None, initialize=True):
+    def make(*names, encoder=None, model=None, initialize=True, legacy=False):
         nlp = spacy.blank("en")
         for name in names:
             path = root / "configs" / "test" / f"{name}.cfg"
             config = dict(spacy.util.load_config(path)["components"][name])
             del config["factory"]
+            if legacy and name == "plural_clusterer":
+                config["model"]["@architectures"] = "spacy_manaphor.PluralResolver.v1"
+                config["model"]["finder"]["@misc"] = "spacy_manaphor.PluralFinder.v1"
             for part in config.values() if encoder else ():
                 part["encoder"] = {
                     "@architectures": "spacy_manaphor.TransformerEncoder.v1",

@@ -61,7 +61,12 @@ def node_states(model, doc, given=()):
 def test_any_word_gets_its_own_vector(tiny_nlp, tiny_roberta, fast_nlp, kind):
     encoder = {"name": tiny_roberta} if kind == "transformer" else None
     nlp = tiny_nlp(
-        ONES, PLURALS, encoder=encoder, model=own(suggester="all"), initialize=False
+        ONES,
+        PLURALS,
+        encoder=encoder,
+        model=own(suggester="all"),
+        initialize=False,
+        legacy=True,
     )
     ranker, sense = map(nlp.get_pipe(ONES).parts.get, ("model", "sense"))
     doc = fast_nlp(TEXT)

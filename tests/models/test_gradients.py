@@ -123,7 +123,7 @@ def preprocess(model, examples):
 @pytest.fixture(scope="module", params=NETWORKS, ids=" ".join)
 def model(request, tiny_nlp):
     name, part = request.param
-    model = tiny_nlp(name).get_pipe(name).parts[part]
+    model = tiny_nlp(name, legacy=True).get_pipe(name).parts[part]
     rng = np.random.default_rng(0)
     for node, param in weights(model):
         # Embeddings and biases start at zero, which would hide mistakes.
@@ -182,7 +182,7 @@ def test_each_models_weights(rng, model, examples):
 
 
 def test_the_logits_of_a_plurals_options(rng, tiny_nlp, examples):
-    model = tiny_nlp("plural_clusterer").get_pipe("plural_clusterer").model
+    model = tiny_nlp("plural_clusterer", legacy=True).get_pipe("plural_clusterer").model
     scored = model.predict([inputs for inputs, _ in preprocess(model, examples)])
     options, _, entities, siblings = max(
         (anaphor for scores in scored for anaphor in scores.anaphors),

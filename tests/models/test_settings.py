@@ -35,29 +35,47 @@ CHANGES = {
     (ONES, "sense.types"): reversed,
     (ONES, "sense.relations"): reversed,
     (ONES, "sense.no_fill_below"): 99.0,
-    (PLURALS, "model.temperature"): 9.0,
-    (PLURALS, "model.max_back"): 3,
-    (PLURALS, "model.max_ahead"): 0,
-    (PLURALS, "model.max_antecedents"): 0,
-    (PLURALS, "model.max_earlier_anaphors"): 0,
     (PLURALS, "model.shortlist"): 2,
-    (PLURALS, "model.min_link"): 1.0,
-    (PLURALS, "model.join_above"): 0.0,
-    (PLURALS, "model.merge_above"): 0.0,
-    (PLURALS, "model.affinity_prior"): 99.0,
-    (PLURALS, "model.kept_answers"): 1,
-    (PLURALS, "model.deference"): 1.0,
-    (PLURALS, "model.doubt"): 0.0,
     (PLURALS, "model.set_above"): 1.0,
-    (PLURALS, "model.unsure_sets"): 9999.0,
-    (PLURALS, "model.mention_share"): 0.0,
-    (PLURALS, "model.hearer_share"): 0.0,
-    (PLURALS, "model.encoder.windows.plural_look_back"): 1,
+    (PLURALS, "model.noun_above"): 0.0,
+    (PLURALS, "model.known_above"): 0.0,
+    (PLURALS, "model.calibration"): reversed,
+}
+LEGACY_CHANGES = {
+    "model.temperature": 9.0,
+    "model.max_back": 3,
+    "model.max_ahead": 0,
+    "model.max_antecedents": 0,
+    "model.max_earlier_anaphors": 0,
+    "model.shortlist": 2,
+    "model.min_link": 1.0,
+    "model.join_above": 0.0,
+    "model.merge_above": 0.0,
+    "model.affinity_prior": 99.0,
+    "model.kept_answers": 1,
+    "model.deference": 0.0,
+    "model.doubt": 0.0,
+    "model.set_above": 1.0,
+    "model.unsure_sets": 9999.0,
+    "model.mention_share": 1.0,
+    "model.hearer_share": 0.0,
+    "model.encoder.windows": {
+        "@misc": "spacy_manaphor.Windows.v1",
+        "plural_look_back": 1,
+    },
 }
 
 
 def preset_config(name, preset="fast"):
     return Config().from_disk(preset_folder(preset) / name / "preset.cfg")
+
+
+def edit(config, changes):
+    for setting, value in changes.items():
+        *path, key = setting.split(".")
+        section = reduce(dict.get, path, config)
+        section[key] = section[key][::-1] if value is reversed else value
+    return config
 
 
 def sections(config):
@@ -78,11 +96,7 @@ def edited(tmp_path_factory):
         nlp.create_pipe(name, config={"preset": "fast"}).to_disk(folder / name)
 
     def load(name, changes, config=None):
-        config = config or preset_config(name)
-        for setting, value in changes.items():
-            *path, key = setting.split(".")
-            section = reduce(dict.get, path, config)
-            section[key] = section[key][::-1] if value is reversed else value
+        config = edit(config or preset_config(name), changes)
         config.to_disk(folder / name / "preset.cfg")
         return nlp.create_pipe(name).from_disk(folder / name)
 
@@ -123,7 +137,34 @@ def test_a_setting_changes_the_answer_and_is_saved(edited, differs, name, settin
     assert differs(pipe.from_bytes(pipe.to_bytes()))
 
 
-@pytest.mark.parametrize("name", ANAPHOR_COMPONENTS)
+@pytest.fixture(scope="module")
+def legacy(root, docs):
+    """The first plural model as the release saved it: its answers after some edits."""
+    folder = root / "tests/compat/2c250fb/stored/pipelines/preset-fast" / PLURALS
+    nlp = spacy.blank("en")
+    files = srsly.msgpack_loads(nlp.create_pipe(PLURALS).from_disk(folder).to_bytes())
+
+    def answers(changes):
+        config = edit(Config().from_bytes(files["preset.cfg"]), changes)
+        saved = srsly.msgpack_dumps({**files, "preset.cfg": config.to_bytes()})
+        pipe = nlp.create_pipe(PLURALS).from_bytes(saved)
+        return pipe.from_bytes(pipe.to_bytes()).predict(docs)
+
+    return answers({}), answers
+
+
+@pytest.mark.parametrize("setting", LEGACY_CHANGES)
+def test_so_does_a_setting_of_the_first_plural_model(legacy, setting):
+    released, answers = legacy
+    assert answers({setting: LEGACY_CHANGES[setting]}) != released
+
+
+def test_a_bad_setting_of_the_first_plural_model_is_named(legacy):
+    with pytest.raises(ValueError, match="compared_sets must be"):
+        legacy[1]({"model.compared_sets": 0})
+
+
+@pytest.mark.parametrize("name", [USES, ONES])
 def test_a_config_without_settings_means_the_released_ones(edited, differs, name):
     config = preset_config(name)
     for section, parameters in list(sections(config)):
@@ -137,11 +178,13 @@ def test_a_config_without_settings_means_the_released_ones(edited, differs, name
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_preset_records_every_setting(preset, name):
     for section, parameters in sections(preset_config(name, preset)):
-        assert [key for key in parameters if section.get(key) is None] == []
+        unset = {key for key in parameters if section.get(key) is None}
+        # The plural model cuts its own windows, whatever the encoder's are.
+        assert unset <= ({"windows"} if name == PLURALS else set())
 
 
 def test_a_trained_pipeline_records_every_setting(tiny_nlp, parsed, tmp_path):
-    nlp = tiny_nlp(*ANAPHOR_COMPONENTS, model={"temperature": 0.1})
+    nlp = tiny_nlp(*ANAPHOR_COMPONENTS, model={"temperature": 0.1}, legacy=True)
     nlp.to_disk(tmp_path)
     for settings in Config().from_disk(tmp_path / "config.cfg")["components"].values():
         for section, parameters in sections(settings):
@@ -198,7 +241,6 @@ def test_a_newer_transformer_encoder_is_refused(tiny_nlp):
         (USES, "model.encoder.windows.one_look_back", -1),
         (ONES, "model.max_clozes", 0),
         (ONES, "model.n_candidates", 0),
-        (PLURALS, "model.compared_sets", 0),
         (PLURALS, "model.shortlist", 1),
     ],
 )
