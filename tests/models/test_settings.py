@@ -138,9 +138,13 @@ def test_a_setting_changes_the_answer_and_is_saved(edited, differs, name, settin
 
 
 @pytest.fixture(scope="module")
-def legacy(root, docs):
+def legacy(root, base, docs):
     """The first plural model as the release saved it: its answers after some edits."""
-    folder = root / "tests/compat/2c250fb/stored/pipelines/preset-fast" / PLURALS
+    stored = root / "tests/compat/2c250fb/stored"
+    folder = stored / "pipelines/preset-fast" / PLURALS
+    known = (line["text"] for line in srsly.read_jsonl(stored / "corpus.jsonl"))
+    chain = "Ann met Tom. She liked him, and they left. They ate, and then they slept."
+    docs = [*docs, *base.pipe([*known, chain])]
     nlp = spacy.blank("en")
     files = srsly.msgpack_loads(nlp.create_pipe(PLURALS).from_disk(folder).to_bytes())
 
