@@ -8,9 +8,10 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..errors import Errors
+from ..models.entities.hand_set import HandSet, Tracked
 from ..models.entities.memory import Given
 from ..models.entities.model import Discourse, TrackerModel
-from ..results.additions import write_tracked
+from ..results.additions import hand_set, write_tracked
 from ..results.schema import Record
 from ..results.views import span_at
 from ..text.cast import CastRow, read_cast
@@ -18,9 +19,6 @@ from ..text.words import read_words
 from .members import chain_heads, link_stored_members
 from .pipe import AnaphorPipe
 from .saving import SavedFiles
-
-#: A text's entities and quotations.
-Tracked = tuple[list[Record], list[Record]]
 
 
 def open_cast(path: str | Path) -> list[CastRow]:
@@ -100,6 +98,7 @@ class EntityTracker(AnaphorPipe):
             {head: Given("chain", (offset, chain)) for head, chain in chains},
             offset,
             words.within((start, len(words.source))).start,
+            None if discourse else HandSet(*hand_set(doc)),
         )
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Any]) -> None:

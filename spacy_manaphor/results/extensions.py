@@ -7,6 +7,7 @@ from typing import Any
 from spacy.tokens import Doc, Token
 
 from . import storage
+from .additions import write_quotations
 from .entity_views import entity_headed_by, view_entity, view_quotation
 from .plain import to_plain
 from .records import Entity, Quotation
@@ -108,12 +109,14 @@ def _set_entities(doc: Doc, entities: Iterable[Entity] | None) -> None:
     if quotations := storage.read(doc).get("quotations"):
         ids = {entity["id"] for entity in plain or ()}
         quotations = [_among(ids, quotation) for quotation in quotations]
-    _write_entities(doc, entities=plain, quotations=quotations)
+    both = {"entities": plain, "quotations": quotations}
+    storage.write(doc, **validate(both, doc.text))
 
 
 def _set_quotations(doc: Doc, quotations: Iterable[Quotation] | None) -> None:
     plain = None if quotations is None else to_plain(doc, "quotations", quotations)
-    _write_entities(doc, entities=storage.read(doc).get("entities"), quotations=plain)
+    both = {"entities": storage.read(doc).get("entities"), "quotations": plain}
+    write_quotations(doc, validate(both, doc.text)["quotations"])
 
 
 def _among(ids: Container[int], quotation: Record) -> Record:
@@ -124,10 +127,6 @@ def _among(ids: Container[int], quotation: Record) -> Record:
     if "addressees" in kept:
         kept["addressees"] = [number for number in kept["addressees"] if number in ids]
     return kept
-
-
-def _write_entities(doc: Doc, **changes: object) -> None:
-    storage.write(doc, **validate(changes, doc.text))
 
 
 def _refuse(name: str, attributes: Iterable[str], token: Token, value: object) -> None:

@@ -1,8 +1,6 @@
-"""Titles, and common English given names with their sex and their short forms."""
+"""Common English given names with their sex and their short forms."""
 
 from types import MappingProxyType
-
-from . import forms
 
 MALE, FEMALE = "male", "female"
 
@@ -34,7 +32,7 @@ _WOMEN = """
 abigail:abby ada adela adelaide agatha agnes alexandra:alex alice amanda:mandy
 amelia:emmy,millie amy angela ann:annie,nan,nancy anna anne:annie,nan,nancy augusta
 barbara:barb beatrice:bea bertha blanche bridget:biddy carol caroline:carrie,caro
-catherine:kitty,kate,cathy,katie cecilia:cissy celia charlotte:lottie
+catherine:kitty,kit,kate,cathy,katie cecilia:cissy celia charlotte:lottie
 christina:chris,tina christine:chris clara clarissa constance:connie cora cynthia daisy
 deborah:debbie diana dinah dora dorothea:dodo,dora dorothy:dolly,dot edith edna
 eleanor:nell,nellie,nelly,ellie elinor
@@ -67,28 +65,4 @@ SEX_OF_NAME = MappingProxyType(_sexes())
 #: (short form, full form)
 SHORT_FORMS = frozenset(
     (short, full) for full, *shorts in _entries(_MEN + _WOMEN) for short in shorts
-)
-
-_MALE_TITLES = forms.MALE_TITLES | set(
-    "mister m signor senor señor count baron duke marquis squire grandpa".split()
-)
-_FEMALE_TITLES = forms.FEMALE_TITLES | set(
-    "missis missus mme mlle signora signorina senora countess baroness duchess widow "
-    "mistress granny grandma".split()
-)
-SEX_OF_TITLE = MappingProxyType(
-    dict.fromkeys(_MALE_TITLES, MALE) | dict.fromkeys(_FEMALE_TITLES, FEMALE)
-)
-TITLES = frozenset(
-    {*forms.TITLES - {"st"}, *SEX_OF_TITLE}
-    | set(
-        "admiral inspector detective constable officer governor mayor bishop dean "
-        "parson pastor cousin nurse lieut gen sen rep corporal commander chief".split()
-    )
-)
-#: Two spellings of one title.
-SAME_TITLE = MappingProxyType(
-    {"mister": "mr", "missis": "mrs", "missus": "mrs", "doctor": "dr", "auntie": "aunt"}
-    | {"capt": "captain", "col": "colonel", "prof": "professor", "rev": "reverend"}
-    | {"mme": "madame", "mlle": "mademoiselle", "m": "monsieur", "gen": "general"}
 )

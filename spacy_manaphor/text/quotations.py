@@ -26,20 +26,31 @@ class Quoted(NamedTuple):
 
 def find_quoted(text: str) -> Iterator[Quoted]:
     """In characters. A quotation within another is not listed."""
+    for at, _, quotes in _paragraphs(text):
+        yield from (Quoted(at + start, at + end, goes) for start, end, goes in quotes)
+
+
+def paragraphs_with_quotes(text: str) -> Iterator[tuple[str, list[Quoted]]]:
+    """The same for each paragraph, counted from its start."""
+    return ((line, quotes) for _, line, quotes in _paragraphs(text))
+
+
+def _paragraphs(text: str) -> Iterator[tuple[int, str, list[Quoted]]]:
     left_open = ""
     for paragraph in _PARAGRAPH.finditer(text):
-        line, at = paragraph[0], paragraph.start()
-        start, resumed, left_open = -1, left_open, ""
+        line, quotes = paragraph[0], []
+        start, resumes, left_open = -1, line[0] == left_open, ""
         for i in (match.start() for match in _MARK.finditer(line)):
             if start < 0:
                 start = i if _opens(line, i) else -1
             elif line[i] == line[start] and _closes(line, i):
-                yield Quoted(at + start, at + i + 1, start == 0 and line[0] == resumed)
+                quotes.append(Quoted(start, i + 1, start == 0 and resumes))
                 start = -1
         # A lone single mark is an apostrophe, unless it opens a speech.
         if start >= 0 and (line[start] == '"' or line[start + 1].isupper()):
-            yield Quoted(at + start, paragraph.end(), start == 0 and line[0] == resumed)
+            quotes.append(Quoted(start, len(line), start == 0 and resumes))
             left_open = line[start]
+        yield paragraph.start(), line, quotes
 
 
 def quoted_words(words: Words) -> list[Quoted]:

@@ -1,10 +1,18 @@
 import random
+from dataclasses import replace
 
 import pytest
 import spacy
 from spacy.training import Example
 
-from spacy_manaphor import from_json, from_turns, resolve_long, to_json
+from spacy_manaphor import (
+    Entity,
+    Quotation,
+    from_json,
+    from_turns,
+    resolve_long,
+    to_json,
+)
 
 FILLER = " The rain fell on the fields all day, and the river rose by an inch." * 22
 TALK = (
@@ -117,23 +125,41 @@ WHO = [
         ("me", 1),
         True,
     ),
+    ("Ann met Tom", ("Ann", 0), ("Tom", 0), False),
+    (
+        "Tom saw Nora and Hugh. “I don't like 'em,” he said.",
+        ("Tom", 0),
+        ("Hugh", 0),
+        False,
+    ),
+    (
+        "Greta Holm wrote to me. Then Greta dropped by and we played chess.",
+        ("Holm", 0),
+        ("Greta", 1),
+        True,
+    ),
+    (
+        "Mrs. Rachel Lynde sat down. Mrs. Lynde sighed, and then Mrs. Rachel slept.",
+        ("Lynde", 1),
+        ("Rachel", 1),
+        True,
+    ),
+    (
+        "Mr. John Vane bowed. Mrs. John Vane smiled.",
+        ("Vane", 0),
+        ("Vane", 1),
+        False,
+    ),
+    (
+        "Admiral Croft and Mrs Croft came in. Mrs Croft laughed.",
+        ("Croft", 0),
+        ("Croft", 2),
+        False,
+    ),
 ]
 
 
-KNOWN_FAILURES = ("old friend", "cabman")
-CASES = [
-    pytest.param(
-        *case, marks=pytest.mark.xfail(reason="a known failure of the weights")
-    )
-    if any(words in case[0] for words in KNOWN_FAILURES)
-    else case
-    for case in WHO
-]
-
-
-@pytest.mark.parametrize(
-    ("text", "first", "second", "same"), CASES, ids=range(len(WHO))
-)
+@pytest.mark.parametrize(("text", "first", "second", "same"), WHO, ids=range(len(WHO)))
 def test_who_is_who(tracker, text, first, second, same):
     doc = tracker(text)
     entity = entity_at(doc, *first)
@@ -149,6 +175,97 @@ def test_the_narrator_is_named_by_those_who_address_them(tracker):
     (narrator,) = [entity for entity in doc._.entities if entity.is_narrator]
     assert narrator.name == "Hale"
     assert speakers(doc) == ["Marsh", "Hale", "Marsh", "Hale"]
+
+
+@pytest.mark.parametrize("name", ["Jack-the-Lad", "Ann Hale-Smith"])
+def test_a_name_with_hyphens_is_one_mention(fast, name):
+    doc = fast(f'"Come in," said {name}. Later {name} left.')
+    (entity,) = doc._.entities
+    assert [mention.span.text for mention in entity.mentions] == [name, name]
+    assert speakers(doc) == [name]
+
+
+def test_a_nickname_is_that_of_whoever_answers_to_it(fast):
+    talk = (
+        '"Are you ready, Bunty?" said Tom.\n\n"Not yet," said Nora.\n\nIt rained.\n\n'
+    )
+    doc = fast(talk * 3)
+    assert entity_at(doc, "Bunty") == entity_at(doc, "Nora") != entity_at(doc, "Tom")
+
+
+@pytest.mark.parametrize(
+    "letter",
+    [
+        "Dear Hugh,\n\nI am ill, and I need you.\n\nYours ever,\n\nNora Vane",
+        "My dear Hugh, -- I am ill, and I need you.\n\nYour friend, Nora Vane.",
+    ],
+)
+def test_a_letter_has_its_own_i(fast, letter):
+    doc = fast(f"I found a note on the mat.\n\n{letter}\n\nI put on my coat at once.")
+    names = [entity_at(doc, "I", n).name for n in range(4)]
+    assert names == [None, "Nora Vane", "Nora Vane", None]
+    assert entity_at(doc, "I", 3).is_narrator
+    assert entity_at(doc, "you").name == "Hugh"
+    (quotation,) = doc._.quotations
+    assert (quotation.span.text, quotation.speaker.name) == (letter, "Nora Vane")
+
+
+def test_the_writer_of_a_text_that_is_one_letter_is_its_narrator(fast):
+    doc = fast("Hi Hugh,\n\nI have sent you the plans.\n\nBest wishes,\n\nNora")
+    writer = entity_at(doc, "I")
+    assert (writer.name, writer.is_narrator, doc._.quotations) == ("Nora", True, [])
+
+
+def test_a_told_story_has_its_tellers_i(tracker):
+    doc = tracker(
+        'I asked Marsh for his story.\n\n"I was born at sea," said Marsh. "I grew up.'
+        '\n\n"I went to school.\n\n"I left it early."\n\nI thanked him.'
+    )
+    names = [entity_at(doc, "I", n).name for n in range(6)]
+    assert names == [None, *["Marsh"] * 4, None]
+
+
+@pytest.mark.parametrize("words", ["Ann, can you come?", "Can you come, Ann?"])
+def test_a_vocative_names_the_hearer_of_a_turn(fast, words):
+    doc = from_turns(fast, [("Ann", "Hello."), ("Ben", "Hello."), ("Mia", words)])
+    assert entity_at(doc, "you").name == "Ann"
+
+
+def test_records_set_by_hand_win_and_may_be_incomplete(fast):
+    doc = fast.make_doc('Ann met Beth. "I am late," she said. Beth and Ann left.')
+    beth = Entity(7, "Beth Hale", mentions=[doc[10]])
+    doc._.entities = [beth, Entity(0, "Hugh", kind="person")]
+    for _ in range(2):
+        doc = fast(doc)
+        beth = entity_at(doc, "she")
+        assert (beth.id, beth.name) == (7, "Beth Hale")
+        assert [m.head.text for m in beth.mentions] == ["Beth", "I", "she", "Beth"]
+        assert {e.name for e in doc._.entities} >= {"Ann", "Hugh"}
+        assert len({e.id for e in doc._.entities}) == len(doc._.entities)
+
+
+def test_a_quotation_set_by_hand_needs_no_marks(fast):
+    doc = fast.make_doc("Ann met Tom. I like you, she said.")
+    ann, tom = Entity(0, "Ann", mentions=[doc[0]]), Entity(1, "Tom", mentions=[doc[2]])
+    doc._.entities = [ann, tom]
+    doc._.quotations = [Quotation(doc[4:8], speaker=ann, addressees=[tom])]
+    doc = fast(doc)
+    assert [entity_at(doc, word).name for word in ("I", "you")] == ["Ann", "Tom"]
+    assert speakers(doc) == ["Ann"]
+
+
+def test_a_corrected_speaker_takes_the_i(fast):
+    doc = fast('Ann met Tom and Hugh. "I am late," said Tom.')
+    (quotation,) = doc._.quotations
+    doc._.quotations = [replace(quotation, speaker=entity_at(doc, "Hugh"))]
+    doc = fast.get_pipe("entity_tracker")(doc)
+    assert speakers(doc) == [entity_at(doc, "I").name] == ["Hugh"]
+
+
+def test_its_own_earlier_output_is_no_evidence(fast):
+    doc = fast(TALK)
+    before = to_json(doc)
+    assert to_json(fast.get_pipe("entity_tracker")(doc)) == before
 
 
 def test_it_has_an_entity_only_where_it_refers(tracker):

@@ -10,20 +10,18 @@ from ...text.traits import FEMALE, MALE, NAMES, Sort
 from ..encoders.base import Encoding
 from ..features import bucket, feature_id
 from ..layers import Ints
-from .nodes import EAR, N_SORTS, VOICE, Nodes, Place
+from .nodes import EAR, N_SORTS, NEUTRAL, PERSONS, VOICE, Nodes, Place
 
-_NEUTRAL = {Sort.NAME, Sort.PERSON, Sort.ANIMAL, Sort.OTHER, Sort.INDEFINITE}
 _NOUNS = {Sort.THING, Sort.COLLECTIVE, Sort.ANIMAL, Sort.OTHER, Sort.NAME}
 _PEOPLE = {Sort.PLURAL_NAME, Sort.PEOPLE, Sort.COLLECTIVE, Sort.BOTH}
-PERSONS = frozenset({*MALE, *FEMALE, *_NEUTRAL})
 _ROLES = {VOICE, EAR}
 _PARTICIPANTS = {Sort.SPEAKER, Sort.HEARER}
 
 # Sorts of anaphor, sorts of antecedent, and how many of the nearest are paired.
 _REACH = [
-    (MALE, MALE | _NEUTRAL, 14),
-    (FEMALE, FEMALE | _NEUTRAL, 14),
-    (_NEUTRAL - {Sort.OTHER}, PERSONS, 12),
+    (MALE, MALE | NEUTRAL, 14),
+    (FEMALE, FEMALE | NEUTRAL, 14),
+    (NEUTRAL - {Sort.OTHER}, PERSONS, 12),
     ({Sort.OTHER}, PERSONS, 4),
     (PERSONS - {Sort.OTHER}, NAMES, 6),
     ({Sort.HE}, {Sort.MALE_NAME, Sort.NAME}, 8),
@@ -155,12 +153,21 @@ def _pair_ids(nodes: Nodes, left: Ints, right: Ints) -> Ints:
     gap = bucket(np.where(at > last, last - at, (word - until).clip(min=0))) + 16
     paragraphs, quotes = steps(nodes.paragraph, 5), steps(nodes.latest, 5)
     kinds = ((role * 3 + its_role) * 5 + there) * 2 + (left == right)
-    syntax = nodes.table.role[nodes.first_row][right]
+    _, syntax = sides(nodes.role)
     starts = np.flatnonzero(left == right)
     nearness = np.arange(len(left)) - np.repeat(starts, np.diff([*starts, len(left)]))
     names = [feature_id(name.parts[-1]) if name else 0 for name in nodes.name]
     name, its_name = sides(names)
+    quote, _ = sides(nodes.quote)
+    _, reported = sides(nodes.reports)
+    tag = (reported >= 0) * 1 + ((reported >= 0) & (reported == quote))
+    is_tagged = np.isin(quote, [q for q in nodes.reports if q >= 0])
+    lemmas = [nodes.words.lemma[i] for i in nodes.governor]
+    _, speaks = sides([lemma in forms.SPEECH_VERBS for lemma in lemmas])
+    runs_on, _ = sides([nodes.words.lower[i - 1] == "," for i in nodes.last])
     columns = [
+        ((((role * 3 + tag) * 2 + is_tagged) * 2 + speaks) * 2 + runs_on) * 2
+        + (at > word),
         (sort * N_SORTS + other) * 2 + (left == right),
         (kinds * 8 + paragraphs) * 8 + quotes,
         (kinds * 32 + gap) * 2 + (paragraphs == 2),

@@ -1,17 +1,23 @@
 """The tracker's loss, and its gradients from torch. Only training imports this."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 import torch
 from thinc.api import Model
 from torch import Tensor
-from torch.nn import functional
 
 from ..layers import table_rows
 from .inputs import Inputs
-from .network import FIXED, MAX_LOGIT, params_of, score_entities, score_nodes
+from .network import (
+    FIXED,
+    MAX_LOGIT,
+    Params,
+    params_of,
+    prepared,
+    score_entities,
+    score_nodes,
+)
 from .targets import Targets
 
 # The weights of the side tasks, against 1 for choosing a node's entity.
@@ -20,15 +26,16 @@ _CLASSES, _PAIRS = 0.5, 0.5
 
 def add_gradients(network: Model, batch: Sequence[tuple[Inputs, Targets]]) -> float:
     """Returns the loss."""
-    x, y = _collate(batch, network.get_dim("rows"))
+    x, y = _collate(batch, params_of(network))
     p = {
         name: torch.from_numpy(np.require(param, requirements="W")).requires_grad_(
             name not in FIXED
         )
         for name, param in params_of(network).items()
     }
-    drop = partial(functional.dropout, p=network.attrs["dropout_rate"])
-    scores = score_nodes(p, x, drop)
+    kept = 1 - network.attrs["dropout_rate"]
+    # Torch's own dropout takes several times as long.
+    scores = score_nodes(p, x, lambda X: X * ((torch.rand_like(X) < kept) / kept))
 
     known = y.classes.any(1)
     log_probs = scores.classes[known].log_softmax(1)
@@ -68,7 +75,7 @@ def _choice(logits: Tensor, node: Tensor, right: Tensor) -> Tensor:
 
 
 def _collate(
-    batch: Sequence[tuple[Inputs, Targets]], rows: int
+    batch: Sequence[tuple[Inputs, Targets]], p: Params
 ) -> tuple[Inputs, Targets]:
     shifted, nodes, candidates = [], 0, 0
     for x, y in batch:
@@ -82,11 +89,6 @@ def _collate(
     inputs, targets = zip(*shifted, strict=True)
     x = Inputs(*map(np.concatenate, zip(*inputs, strict=True)))
     y = Targets(*map(np.concatenate, zip(*targets, strict=True)))
-    x = x._replace(
-        states=x.states.astype("float32"),
-        links=x.links.astype("float32"),
-        node_ids=table_rows(x.node_ids, rows),
-        pair_ids=table_rows(x.pair_ids, rows),
-    )
-    y = y._replace(candidate_ids=table_rows(y.candidate_ids.astype("int64"), rows))
+    ids = table_rows(y.candidate_ids.astype("int64"), len(p["entity_table"]))
+    x, y = prepared(p, x), y._replace(candidate_ids=ids)
     return Inputs(*map(torch.from_numpy, x)), Targets(*map(torch.from_numpy, y))

@@ -1,7 +1,7 @@
 """What a reader remembers of a text: a bounded summary of each entity."""
 
 from collections import Counter, OrderedDict, defaultdict, deque
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from ...text.cast import CastRow
 from ...text.given_names import FEMALE, MALE
+from ...text.honorifics import MARRIED, UNMARRIED
 from ...text.names import Name
 from ...text.quotes import straighten
 from ...text.roster import Roster
@@ -16,6 +17,7 @@ from ..layers import Floats
 
 CLASSES = ("none", "male", "female", "group", "organization", "place", "thing")
 NEVER = -(10**9)
+_TIMES = ("seen", "seen_in_narration", "spoke", "heard", "tagged", "narrated")
 _MAX_RECENT, _MAX_NOUNS, _MAX_PER_NOUN = 60, 24, 4
 
 
@@ -23,7 +25,7 @@ _MAX_RECENT, _MAX_NOUNS, _MAX_PER_NOUN = 60, 24, 4
 class Given:
     """The user's word for who someone is. Two of one source are two entities."""
 
-    source: str  # "speaker", "chain" or "cast"
+    source: str  # "speaker", "chain", "cast", "record" or "letter"
     value: Hashable
 
 
@@ -43,8 +45,13 @@ class Entity:
     #: As the user gave them.
     name: str | None = None
     kind: str | None = None
-    #: The head nouns of its descriptions, each with its possessor's serial or -1.
-    nouns: dict[str, int] = field(default_factory=dict)
+    #: The head nouns of its descriptions, each with its possessors' serials or -1.
+    nouns: dict[str, tuple[int, ...]] = field(default_factory=dict)
+    surnames: set[str] = field(default_factory=set)
+    #: 0 without a name, 1 with no title, 2 as "Mr." or the like, 3 as "Miss".
+    style: int = 0
+    #: How often it has talked with each other entity, by serial.
+    partners: Counter[int] = field(default_factory=Counter)
     sex: str | None = None  # For certain, by a name.
     sexes: Counter[str] = field(default_factory=Counter)
     classes: Floats = field(default_factory=lambda: np.zeros(len(CLASSES), "float32"))
@@ -55,15 +62,30 @@ class Entity:
     seen: int = NEVER
     seen_in_narration: int = NEVER
     subject: int = NEVER
+    acted: int = NEVER  # As a subject outside quotations.
     governor: int = NEVER
+    # These count paragraphs.
     spoke: int = NEVER
     heard: int = NEVER
+    tagged: int = NEVER
+    called: int = NEVER
+    narrated: int = NEVER
+    discussed: int = NEVER  # In the third person, in a quotation.
     is_narrator: bool = False
     merged_into: "Entity | None" = None
     absorbed: list[int] = field(default_factory=list)
 
     def has_given(self, source: str) -> bool:
         return any(isinstance(key, Given) and key.source == source for key in self.keys)
+
+    def add_name(self, name: Name) -> None:
+        self.names[name] += 1
+        style = 3 if name.title in UNMARRIED else 2 if name.title else 1
+        self.style = 2 if name.title in MARRIED else max(self.style, style)
+        full = (key for key in self.keys if isinstance(key, Name))
+        self.surnames.update(
+            one.parts[-1] for one in (name, *full) if one.title or len(one.parts) > 1
+        )
 
     @property
     def likely_sex(self) -> str | None:
@@ -75,6 +97,17 @@ class Entity:
         while entity.merged_into is not None:
             entity = entity.merged_into
         return entity
+
+
+@dataclass
+class Turn:
+    """One speaker's unbroken part in quoted talk."""
+
+    paragraph: int  # Its last.
+    speaker: Entity
+    hearer: Entity | None = None
+    #: Whom it calls by name.
+    called: Entity | None = None
 
 
 class Memory:
@@ -89,8 +122,9 @@ class Memory:
         #: The entity and score of the latest nodes, by character offset and role.
         self.linked: OrderedDict[tuple[int, int], tuple[Entity | None, float]]
         self.linked = OrderedDict()
-        #: The paragraph, the speaker and the hearer of the latest turns of speech.
-        self.turns: deque[list] = deque(maxlen=8)
+        self.turns: deque[Turn] = deque(maxlen=4)
+        #: The labels of a conversation's speakers, by the keys of their names.
+        self.labels: dict[Hashable, str] = {}
         #: How often each entity was called by name in a talk with the narrator.
         self.narrator_votes: Counter[Entity] = Counter()
         self.words_read = self.paragraphs_read = 0
@@ -111,26 +145,49 @@ class Memory:
         entity.keys.add(key)
         self.by_key[key] = entity
 
+    def set_narrator(self, entity: Entity) -> None:
+        if self.narrator is not None:
+            self.narrator.is_narrator = False
+        self.narrator, entity.is_narrator = entity, True
+
     def add_cast(self, rows: Sequence[CastRow]) -> None:
-        owners: dict[Name, set[Given]] = defaultdict(set)
+        listed = {}
         for row in rows:
             given = IGNORED if row.is_ignored else Given("cast", row.name)
-            names = [self.roster.parse(alias) for alias in (row.name, *row.aliases)]
-            for alias, name in zip((row.name, *row.aliases), names, strict=True):
+            for alias in (row.name, *row.aliases):
                 self.cast[straighten(alias).lower()] = given
-                if name and not alias.islower():
+                if (name := self.roster.parse(alias)) and not alias.islower():
                     self.cast.setdefault(name, given)
-                    owners[self.roster.identify(name).key or name].add(given)
             if not row.is_ignored:
                 entity = self.keyed(given)
                 entity.name, entity.kind = row.name, row.kind
-                entity.sex = names[0] and self.roster.sex(names[0])
+                listed[given] = row.name, *row.aliases
                 if row.is_narrator:
-                    self.narrator, entity.is_narrator = entity, True
-        # A form that the cast leaves out goes with those that it lists.
+                    self.set_narrator(entity)
+        listed[IGNORED] = tuple(
+            alias for r in rows if r.is_ignored for alias in (r.name, *r.aliases)
+        )
+        self.claim_names(listed)
+
+    def claim_names(self, aliases: Mapping[Given, Sequence[str]]) -> None:
+        """A form that the user leaves out goes with those that they list."""
+        owners: dict[Name, set[Given]] = defaultdict(set)
+        for given, own in aliases.items():
+            for n, alias in enumerate(own):
+                if (name := self.roster.parse(alias)) and not alias.islower():
+                    owners[self.roster.identify(name).key or name].add(given)
+                    if n == 0 and given != IGNORED:
+                        self.by_key[given].sex = self.roster.sex(name)
         for key, (given, *rivals) in owners.items():
             if not rivals and given != IGNORED:
                 self.add_key(self.by_key[given], key)
+
+    def speaker_named(self, key: Hashable) -> Entity | None:
+        """The one of a conversation's speakers who has this name, if any."""
+        if key in self.labels:
+            return self.speaker(self.labels[key])
+        entity = self.by_key.get(key)
+        return entity if entity and entity.has_given("speaker") else None
 
     def speaker(self, label: str) -> Entity:
         """The entity of a turn's label."""
@@ -148,7 +205,7 @@ class Memory:
             entity.turns += 1
             entity.kind = entity.kind or "person"
             if name:
-                entity.names[name] += 1
+                entity.add_name(name)
                 entity.sex = entity.sex or self.roster.sex(name)
         return entity
 
@@ -171,9 +228,12 @@ class Memory:
         """The latest entities that had this noun or name."""
         return [entity.current() for entity in self._by_word.get(word, ())]
 
-    def add_noun(self, entity: Entity, lemma: str, owner: int) -> None:
-        entity.nouns.pop(lemma, None)
-        entity.nouns[lemma] = owner
+    def add_noun(self, entity: Entity, lemma: str, owner: Entity | None) -> None:
+        serial = owner.serial if owner else -1
+        others = (other for other in entity.nouns.pop(lemma, ()) if other != serial)
+        entity.nouns[lemma] = serial, *islice(others, _MAX_PER_NOUN)
+        if owner:
+            self.index(entity, (lemma, serial))
         if len(entity.nouns) > _MAX_NOUNS:
             del entity.nouns[next(iter(entity.nouns))]
         self.index(entity, lemma)
@@ -187,8 +247,15 @@ class Memory:
         kept.classes += other.classes
         kept.sex, kept.count = kept.sex or other.sex, kept.count + other.count
         kept.name, kept.kind = kept.name or other.name, kept.kind or other.kind
-        kept.heard = max(kept.heard, other.heard)
+        kept.surnames |= other.surnames
+        kept.nouns = other.nouns | kept.nouns
+        kept.turns += other.turns
+        kept.style = kept.style or other.style
+        for time in _TIMES:
+            setattr(kept, time, max(getattr(kept, time), getattr(other, time)))
+        self.touch(kept, "people")
         kept.absorbed += [other.serial, *other.absorbed]
         other.merged_into = kept
         for turn in self.turns:
-            turn[1:] = (entity and entity.current() for entity in turn[1:])
+            turn.speaker = turn.speaker.current()
+            turn.hearer = turn.hearer and turn.hearer.current()

@@ -1,7 +1,9 @@
 """The entity tracker as a registered architecture."""
 
+import random
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,7 @@ from spacy.util import registry
 from thinc.api import Model, use_ops
 
 from ...errors import Errors, check_version
-from ...results.schema import Record, Results
+from ...results.schema import Results
 from ...text.candidates import Suggester
 from ...text.cast import CastRow
 from ...text.roster import Roster
@@ -17,14 +19,19 @@ from ...text.traits import Sort
 from ...text.words import Words
 from ..base import AnaphorModel
 from ..encoders.base import Encoder, Encoding
+from .frames import Frame, letter_frames
+from .gold import UNKNOWN, Gold
+from .hand_set import HandSet, Tracked
 from .inputs import Inputs, make_inputs
 from .linking import Linker
 from .memory import Given, Memory
 from .network import TrackerNetwork, params_of
 from .nodes import Nodes, Place
+from .outlook import Outlook
 from .output import Collector
 from .reader import Reader
-from .targets import Gold, Targets, Teacher
+from .slips import Slips
+from .targets import Targets, Teacher
 from .windows import EntityWindow, Reach, find_windows
 
 #: Of the features of nodes, pairs and entities, and of the rules for names.
@@ -46,13 +53,19 @@ class Discourse:
         roster = Roster()
         for text in texts:
             roster.read(text)
-        for label in sorted(set(speakers)):
+        labels = sorted(set(speakers))
+        for label in labels:
             roster.add(label)
         for row in cast:
             for alias in (row.name, *row.aliases):
                 roster.add(alias)
         memory = Memory(roster)
         memory.add_cast(cast)
+        for label in labels:
+            if (name := roster.parse(label.lstrip("@"))) and roster.identify(name).key:
+                memory.labels.setdefault(roster.identify(name).key, label)
+        if memory.narrator is None and not labels and (key := roster.narrator()):
+            memory.set_narrator(memory.keyed(key))
         return cls(memory)
 
     @classmethod
@@ -61,6 +74,15 @@ class Discourse:
 
     def new_id(self) -> int:
         return self.ids.setdefault(self.memory.new().serial, len(self.ids))
+
+
+@dataclass(frozen=True)
+class Teaching:
+    """See `build_entity_tracker`."""
+
+    slips: float
+    sparse_weight: int
+    max_pairs: int
 
 
 class TrackerModel(AnaphorModel):
@@ -72,12 +94,14 @@ class TrackerModel(AnaphorModel):
         reach: Reach,
         temperature: float,
         join_names_above: float,
+        teaching: Teaching,
     ) -> None:
         super().__init__(encoder, network)
         self.suggester = suggester
         self.reach = reach
         self.temperature = temperature
         self.join_names_above = join_names_above
+        self.teaching = teaching
 
     def track(
         self,
@@ -86,26 +110,50 @@ class TrackerModel(AnaphorModel):
         given: Mapping[int, Given] | None = None,
         offset: int = 0,
         start: int = 0,
-    ) -> tuple[list[Record], list[Record]]:
+        hand_set: HandSet | None = None,
+    ) -> Tracked:
         """The entities and quotations of the words from `start` on.
 
         offset: The character of the whole text at which these words' Doc starts.
         """
         discourse = discourse or Discourse.of_words(words)
         memory, params = discourse.memory, params_of(self.network)
-        collector = Collector()
-        for window, encoding in self.encoded(words, start):
-            nodes = Nodes(window, memory.roster)
-            reader = Reader(memory, nodes, offset, given or {})
-            inputs = make_inputs(nodes, encoding, _undecided(nodes))
+        collector, hand_set = Collector(), hand_set or HandSet()
+        keys, frames = hand_set.enter(words, memory)
+        keys = {**(given or {}), **keys}
+        letters = list(letter_frames(words, memory, offset, keys))
+        steps = self._read(words, memory, keys, frames + letters, offset, start)
+        for reader, outlook, encoding in steps:
+            inputs = make_inputs(reader.nodes, encoding, _undecided(reader.nodes))
             scores = self.network.predict(inputs)
-            linker = Linker(
-                params, reader, inputs, scores, self.temperature, self.join_names_above
-            )
+            settings = self.temperature, self.join_names_above
+            linker = Linker(params, reader, outlook, inputs, scores, *settings)
             collector.add(reader, reader.read(linker.decide))
+        for letter in letters:
+            is_own = letter.speaker is memory.narrator and len(letters) == 1
+            if letter.words.start >= start and not (letter.is_speech or is_own):
+                collector.add_letter(words, letter)
         for label in dict.fromkeys(filter(None, words.speaker[start:])):
             collector.include(memory.speaker(label))
-        return collector.finish(discourse.ids)
+        return hand_set.complete(collector.finish(discourse.ids), discourse.ids)
+
+    def _read(
+        self,
+        words: Words,
+        memory: Memory,
+        given: Mapping[int, Given],
+        frames: Sequence[Frame],
+        offset: int = 0,
+        start: int = 0,
+    ) -> Iterator[tuple[Reader, Outlook, Encoding]]:
+        windows = (
+            (Nodes(window, memory.roster), encoding)
+            for window, encoding in self.encoded(words, start)
+        )
+        for own, following in pairwise(chain(windows, [None])):
+            assert own is not None
+            reader = Reader(memory, own[0], offset, given, frames)
+            yield reader, Outlook(reader, following and following[0]), own[1]
 
     def encoded(
         self, words: Words, start: int = 0
@@ -117,20 +165,28 @@ class TrackerModel(AnaphorModel):
         if gold.get("entities") is None:
             return []
         memory = Discourse.of_words(words).memory
-        teacher, found = Teacher(Gold(words, gold)), []
-        for window, encoding in self.encoded(words):
-            nodes = Nodes(window, memory.roster)
-            wanted = _undecided(nodes) & teacher.gold.teaches(nodes)
-            inputs = make_inputs(nodes, encoding, wanted)
-            found.append((inputs, teacher.read(Reader(memory, nodes, 0, {}), inputs)))
-        return found
+        teacher = Teacher(Gold(words, gold), Slips(self.teaching.slips, len(words)))
+        found, given = [], dict[int, Given]()
+        letters = list(letter_frames(words, memory, 0, given))
+        for reader, outlook, encoding in self._read(words, memory, given, letters):
+            labels = teacher.gold.labels(reader.nodes)
+            wanted = _undecided(reader.nodes) & [label != UNKNOWN for label in labels]
+            inputs = make_inputs(reader.nodes, encoding, wanted)
+            found.append((inputs, teacher.read(reader, outlook, labels, inputs)))
+        is_sparse = teacher.gold.scope == "some"
+        return found * (self.teaching.sparse_weight if is_sparse else 1)
 
     def learn(self, batch: Sequence[tuple[Any, Any]]) -> float:
         try:
             from .loss import add_gradients
         except ImportError as error:
             raise ImportError(Errors.NO_TORCH_TO_TRAIN) from error
-        return add_gradients(self.network, batch)
+        drawn, pairs = [], 0
+        for example in random.sample(batch, len(batch)):
+            drawn.append(example)
+            if 0 < self.teaching.max_pairs <= (pairs := pairs + len(example[0].left)):
+                break
+        return add_gradients(self.network, drawn)
 
 
 def _undecided(nodes: Nodes) -> Any:
@@ -153,16 +209,24 @@ def build_entity_tracker(
     max_words: int = 420,
     look_back: int = 100,
     look_ahead: int = 30,
+    slips: float = 0.0,
+    sparse_weight: int = 1,
+    max_pairs: int = 0,
     version: int = 1,
 ) -> TrackerModel:
     """width: Of the vectors for pairs and entities.
     node_width: Of those for mentions and quotations.
-    rows: Of each table of hashed features.
+    rows: Of the table of hashed features for pairs. Nodes get half, entities twice.
     temperature: Divides the logits.
     join_names_above: The probability at which two names that the spelling does not
         connect become one entity's.
     max_words: The size of a window.
     look_back, look_ahead: How many of its words are only context, at either end.
+    slips: In training, how often a speaker or hearer who joins a talk with no cue is
+        taken for another, so that the network learns to recover.
+    sparse_weight: How often a text counts whose labels cover only some mentions.
+    max_pairs: An update draws windows from its batch until it has this many pairs, so
+        that with large batches it mixes many texts. 0 takes all.
     version: Of the features, and of the rules for names.
     """
     check_version("The entity tracker's set of features", version, _VERSION)
@@ -176,6 +240,7 @@ def build_entity_tracker(
     with use_ops("numpy"):
         network = TrackerNetwork(width, node_width, rows)
     reach = Reach(max_words, look_back, look_ahead)
+    teaching = Teaching(slips, sparse_weight, max_pairs)
     return TrackerModel(
-        encoder, network, suggester, reach, temperature, join_names_above
+        encoder, network, suggester, reach, temperature, join_names_above, teaching
     )

@@ -18,7 +18,7 @@ Dropout = Callable[[Array], Array]
 #: These standardise the frozen inputs, and are not learned.
 FIXED = ("state_mean", "state_scale", "link_mean", "link_scale")
 _TABLES = ("node_table", "pair_table", "entity_table")
-_LAYERS = ("node", "classes", "link", "sides", "refine", "pair", "anaphor", "entity")
+_LAYERS = "node classes link sides refine pair anaphor evidence weigh entity".split()
 #: Logits are clipped to this before they become odds.
 MAX_LOGIT = 30
 
@@ -45,6 +45,16 @@ def params_of(model: Model) -> dict[str, Array]:
     return {name: model.get_param(name) for name in model.param_names}
 
 
+def prepared(p: Params, x: Inputs) -> Inputs:
+    """With floats, and with rows of the tables for ids."""
+    return x._replace(
+        states=x.states.astype("float32"),
+        links=x.links.astype("float32"),
+        node_ids=table_rows(x.node_ids, len(p["node_table"])),
+        pair_ids=table_rows(x.pair_ids, len(p["pair_table"])),
+    )
+
+
 def score_nodes(p: Params, x: Inputs, drop: Dropout = lambda X: X) -> Scores:
     """The input's ids are rows of the tables."""
     states = drop((x.states - p["state_mean"]) * p["state_scale"])
@@ -65,7 +75,9 @@ def score_nodes(p: Params, x: Inputs, drop: Dropout = lambda X: X) -> Scores:
 
 def score_entities(p: Params, anaphors: Array, ids: Array, evidence: Array) -> Array:
     """evidence: For each candidate, the log of the sum over its pairs, or 0."""
-    hidden = (anaphors + _embed(p["entity_table"], ids)).clip(min=0)
+    hidden = anaphors + _embed(p["entity_table"], ids)
+    hidden = (hidden + _linear(p, "evidence", evidence[:, None] * 0.2)).clip(min=0)
+    hidden = hidden + _linear(p, "weigh", hidden).clip(min=0)
     return evidence + _linear(p, "entity", hidden)[:, 0]
 
 
@@ -82,14 +94,8 @@ def _embed(table: Array, ids: Array) -> Array:
 
 
 def _forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[Scores, Callable]:
-    rows = model.get_dim("rows")
-    inputs = inputs._replace(
-        states=inputs.states.astype("float32"),
-        links=inputs.links.astype("float32"),
-        node_ids=table_rows(inputs.node_ids, rows),
-        pair_ids=table_rows(inputs.pair_ids, rows),
-    )
-    return score_nodes(params_of(model), inputs), lambda d_scores: None
+    p = params_of(model)
+    return score_nodes(p, prepared(p, inputs)), lambda d_scores: None
 
 
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
@@ -103,9 +109,10 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
         spread = np.maximum(spread, 0.3 * np.median(spread) + 1e-3)
         model.set_param(f"{name}_mean", sample.mean(0))
         model.set_param(f"{name}_scale", 1 / spread)
-    for name, size in zip(_TABLES, (node_width, width, width), strict=True):
+    sizes = (rows // 2, node_width), (rows, width), (rows * 2, width)
+    for name, size in zip(_TABLES, sizes, strict=True):
         # Zeros, so that a feature that training never saw adds nothing.
-        model.set_param(name, model.ops.alloc2f(rows, size))
+        model.set_param(name, model.ops.alloc2f(*size))
     shapes = [
         (X[0].states.shape[1], node_width),
         (node_width, len(CLASSES)),
@@ -114,6 +121,8 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
         (width, width),
         (width, 1),
         (node_width, width),
+        (1, width),
+        (width, width),
         (width, 1),
     ]
     for name, shape in zip(_LAYERS, shapes, strict=True):

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from ...results.schema import Record, as_score
-from ...text.given_names import TITLES
+from ...text.honorifics import TITLES
 from ...text.phrases import mention_extent
 from ...text.traits import Sort, name_end
+from ...text.words import Words
+from .frames import Frame
 from .memory import CLASSES, Entity
-from .nodes import VOICE, Nodes
-from .reader import Link, Reader, shelf_of
+from .nodes import VOICE, Nodes, shelf_of
+from .reader import Link, Reader
 
 _KINDS = ("person", "person", *CLASSES[3:])
 _MAX_ALIASES = 12
@@ -31,6 +33,18 @@ class Collector:
                 self._mentions[entity].append(_mention(nodes, n, score))
             elif nodes.sort[n] == VOICE:
                 self._add_quotation(nodes, n, links[n], links[n + 1].entity)
+
+    def add_letter(self, words: Words, letter: Frame) -> None:
+        self._quotations.append(
+            {
+                "span": words.offsets(letter.words[0], letter.words[-1]),
+                "speaker": letter.speaker,
+                "addressees": [letter.hearer] if letter.hearer else [],
+                "score": 1.0,
+            }
+        )
+        if letter.speaker:
+            letter.speaker.turns += 1
 
     def include(self, entity: Entity) -> None:
         self._mentions.setdefault(entity, [])
@@ -66,7 +80,7 @@ class Collector:
             for entity in listed
         ]
         quotations = []
-        for quotation in self._quotations:
+        for quotation in sorted(self._quotations, key=lambda q: q["span"][0]):
             speaker = id_of(quotation["speaker"])
             hearers = (id_of(entity) for entity in quotation["addressees"])
             addressees = [at for at in hearers if at not in (None, speaker)]
@@ -110,8 +124,9 @@ def _mention(nodes: Nodes, n: int, score: float) -> Record:
 
 def _is_listed(entity: Entity) -> bool:
     is_person = bool(entity.spellings) and _kind(entity) == "person"
+    is_given = bool(entity.name) or entity.has_given("record")
     speaks = entity.turns > 0 or entity.is_narrator
-    return entity.count > 1 or speaks or is_person or bool(entity.name)
+    return entity.count > 1 or speaks or is_person or is_given
 
 
 def _kind(entity: Entity) -> str:

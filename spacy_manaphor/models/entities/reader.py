@@ -1,22 +1,18 @@
-"""Read a window's nodes in order, and give each one an entity."""
+"""Read a window's nodes in order, and settle those that need no choice."""
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
-from ...text.given_names import FEMALE, MALE
-from ...text.names import Name
+from ...text.kinship import KIN
 from ...text.phrases import mention_extent
 from ...text.quotes import straighten
-from ...text.traits import FEMALE as FEMALE_SORTS
-from ...text.traits import MALE as MALE_SORTS
-from ...text.traits import NAMES, Sort, name_end
-from .inputs import PERSONS
+from ...text.traits import Sort, name_end
+from .frames import Frame
 from .memory import IGNORED, Entity, Given, Memory
 from .nodes import EAR, VOICE, Nodes, Place
+from .noting import note
 
-_PLURALS = {Sort.THEY, Sort.WE, Sort.BOTH, Sort.PEOPLE, Sort.PLURAL_NAME}
 _MAX_LINKED = 600
-_INTRODUCTIONS = (["my", "name", "is"], ["my", "name", "'s"], ["call", "me"])
 
 
 class Link(NamedTuple):
@@ -25,31 +21,33 @@ class Link(NamedTuple):
     score: float
 
 
-def sex_of(sort: int) -> str | None:
-    return MALE if sort in MALE_SORTS else FEMALE if sort in FEMALE_SORTS else None
-
-
-def shelf_of(sort: int) -> str:
-    if sort in _PLURALS:
-        return "groups"
-    is_person = sort in PERSONS or sort in (Sort.SPEAKER, Sort.HEARER, VOICE, EAR)
-    return "people" if is_person and sort != Sort.OTHER else "things"
-
-
 class Reader:
     """The memory as it stands at each node of one window."""
 
     def __init__(
-        self, memory: Memory, nodes: Nodes, offset: int, given: Mapping[int, Given]
+        self,
+        memory: Memory,
+        nodes: Nodes,
+        offset: int,
+        given: Mapping[int, Given],
+        frames: Sequence[Frame],
     ) -> None:
         """offset: Of the Doc in the whole text. given: The user's keys for words."""
         self.memory, self.nodes = memory, nodes
-        self._given = {
+        self.given = {
             n: key
             for n, i in enumerate(nodes.window.mentions)
             if (key := given.get(i) or self._in_cast(n))
         }
-        words, own = nodes.words, nodes.window.own
+        words, own, stretch = nodes.words, nodes.window.own, nodes.window.stretch
+        self._frames = sorted(
+            (
+                f
+                for f in frames
+                if f.words.start < stretch.stop and stretch.start < f.words.stop
+            ),
+            key=lambda frame: len(frame.words),
+        )
         self.clock = memory.words_read - own.start
         self.page = memory.paragraphs_read - words.paragraph[max(0, own.start - 1)]
         memory.words_read += len(own)
@@ -60,14 +58,21 @@ class Reader:
         ]
         self._links = [memory.linked.get(key) for key in self._keys]
         self.identities = [name and memory.roster.identify(name) for name in nodes.name]
-        # A chain is its name's entity from the start, even if a pronoun comes first.
-        for n, key in self._given.items():
-            identity = self.identities[n]
-            if key.source == "chain" and key not in memory.by_key and identity:
-                named = identity.key and memory.keyed(identity.key)
-                if named and not named.has_given("chain"):
-                    memory.add_key(named, key)
         self.node_at = {i: n for n, i in enumerate(nodes.window.mentions)}
+        for n, key in self.given.items():
+            self._anticipate(n, key)
+
+    def _anticipate(self, n: int, key: Given) -> None:
+        """A chain is its name's entity at once, even if a pronoun comes first."""
+        memory, identity = self.memory, self.identities[n]
+        name = identity and identity.key
+        if key.source == "chain" and key not in memory.by_key and name:
+            if not (named := memory.keyed(name)).has_given("chain"):
+                memory.add_key(named, key)
+        elif key.source == "record" and name and name not in memory.by_key:
+            memory.add_key(memory.by_key[key], name)
+        elif key.source == "record" and self._is_narrators(n) and not memory.narrator:
+            memory.set_narrator(memory.by_key[key])
 
     def read(self, decide: Callable[[int, Link | None], Link]) -> dict[int, Link]:
         """decide: From a node, and the link that the rules settle if any, its link."""
@@ -77,7 +82,7 @@ class Reader:
                 found[n] = self._links[n] = link = decide(n, self._settled(n))
                 linked[self._keys[n]] = link
                 if link.entity is not None:
-                    self._note(n, link.entity)
+                    note(self, n, link.entity)
         while len(linked) > _MAX_LINKED:
             linked.popitem(last=False)
         return found
@@ -87,12 +92,12 @@ class Reader:
         if (link := self._links[n]) is not None:
             return link[0] and link[0].current()
         if self.nodes.sort[n] == Sort.SPEAKER and self.nodes.quote[n] < 0:
-            return self._outer(n, VOICE, make=False)
+            return self.party(n, VOICE).entity
         return self.memory.by_key.get(self.key(n))
 
     def key(self, n: int) -> Hashable:
         identity = self.identities[n]
-        return self._given.get(n) or (identity.key if identity else None)
+        return self.given.get(n) or (identity.key if identity else None)
 
     def _in_cast(self, n: int) -> Given | None:
         nodes, cast = self.nodes, self.memory.cast
@@ -109,6 +114,8 @@ class Reader:
 
     def party(self, n: int, role: int, make: bool = False) -> Link:
         """Who says (VOICE) or hears (EAR) the node's words."""
+        if framed := self._framed(n, role, is_speech=True):
+            return Link(framed, 1.0)
         if (quote := self.nodes.quote[n]) >= 0:
             voice = self.nodes.voice_of(quote)
             spoken, own = self._links[voice], self._links[voice + role - VOICE]
@@ -119,21 +126,49 @@ class Reader:
         return Link(self._outer(n, role, make), 1.0)
 
     def owner(self, n: int) -> Entity | None:
-        words, i = self.nodes.words, self.nodes.word[n]
-        owners = (c for c in words.children[i] if words.dep[c] == "poss")
-        node = self.node_at.get(next(owners, -1))
-        return None if node is None else self.entity(node)
+        """The possessor. A bare "Mamma" in a quotation is its speaker's."""
+        nodes, words, i = self.nodes, self.nodes.words, self.nodes.word[n]
+        before = {words.dep[child]: child for child in words.children[i]}
+        if (node := self.node_at.get(before.get("poss", -1))) is not None:
+            return self.entity(node)
+        is_bare = nodes.noun(n) in KIN and not before.keys() & {"det", "poss", "prep"}
+        return self.party(n, VOICE).entity if is_bare and nodes.quote[n] >= 0 else None
+
+    def _framed(self, n: int, role: int, is_speech: bool) -> Entity | None:
+        middle = (self.nodes.word[n] + self.nodes.last[n]) // 2
+        for frame in self._frames:
+            entity = frame.speaker if role == VOICE else frame.hearer
+            if entity and middle in frame.words and frame.is_speech == is_speech:
+                return entity.current()
+        return None
 
     def _outer(self, n: int, role: int, make: bool) -> Entity | None:
-        """A turn's speaker or hearer, or else the narrator."""
+        """The speaker or hearer of a letter or a turn, or else the narrator."""
         words, memory, i = self.nodes.words, self.memory, self.nodes.word[n]
-        if words.speaker[i] is not None:
-            label = words.speaker[i] if role == VOICE else words.hearer[i]
+        if framed := self._framed(n, role, is_speech=False):
+            return framed
+        if (label := words.speaker[i]) is not None:
+            if role == EAR and (called := self._called(n)):
+                return called
+            label = label if role == VOICE else words.hearer[i]
             return None if label is None else memory.speaker(label)
         if role == VOICE and make and memory.narrator is None:
-            memory.narrator = memory.new()
-            memory.narrator.is_narrator = True
+            memory.set_narrator(memory.new())
         return memory.narrator if role == VOICE else None
+
+    def _called(self, n: int) -> Entity | None:
+        """The one of a conversation's speakers whom a vocative in this turn names."""
+        for other in self.nodes.calls_around(n):
+            entity = self.memory.speaker_named(self.key(other))
+            if entity and entity is not self._outer(n, VOICE, make=False):
+                return entity
+        return None
+
+    def _is_narrators(self, n: int) -> bool:
+        nodes, i = self.nodes, self.nodes.word[n]
+        is_told = nodes.quote[n] < 0 and nodes.words.speaker[i] is None
+        is_framed = any(i in frame.words for frame in self._frames)
+        return nodes.sort[n] == Sort.SPEAKER and is_told and not is_framed
 
     def _settled(self, n: int) -> Link | None:
         nodes, memory = self.nodes, self.memory
@@ -145,110 +180,27 @@ class Reader:
         if sort == Sort.SPEAKER and nodes.place[n] != Place.NESTED:
             link = self.party(n, VOICE, make=True)
             return link if link.entity else None
-        continues = sort >= VOICE and nodes.window.quotes[nodes.quote[n]].continues
+        if sort == Sort.HEARER and nodes.quote[n] < 0 and not key:
+            hearer = self._framed(n, EAR, True) or self._framed(n, EAR, False)
+            if hearer := hearer or self._called(n):
+                return Link(hearer, 1.0)
+        return self._settled_party(n) if sort >= VOICE else None
+
+    def _settled_party(self, n: int) -> Link | None:
+        nodes, role, quote = self.nodes, self.nodes.sort[n], self.nodes.quote[n]
+        if framed := self._framed(n, role, is_speech=True):
+            return Link(framed, 1.0)
+        # The user's word for an "I" or a "you" is one for its quotation too.
+        person = Sort.SPEAKER if role == VOICE else Sort.HEARER
+        for other, key in self.given.items():
+            is_inside = (
+                nodes.quote[other] == quote and nodes.place[other] != Place.NESTED
+            )
+            if is_inside and nodes.sort[other] == person and key in self.memory.by_key:
+                return Link(self.memory.by_key[key], 1.0)
+        continues = nodes.window.quotes[quote].continues
         if continues and n - 2 >= nodes.n_mentions and (before := self._links[n - 2]):
             return Link(before[0] and before[0].current(), before[1])
-        if sort == EAR and (voice := self._links[n - 1]) and voice[0] is None:
+        if role == EAR and (voice := self._links[n - 1]) and voice[0] is None:
             return Link(None, 1.0)
         return None
-
-    def _note(self, n: int, entity: Entity) -> None:
-        nodes, memory = self.nodes, self.memory
-        sort, i = nodes.sort[n], nodes.word[n]
-        entity.seen = max(entity.seen, self.clock + i)
-        if sort in (VOICE, EAR):
-            self._note_turn(n, entity)
-            return
-        entity.count += 1
-        if sex := sex_of(sort):
-            entity.sexes[sex] += 1
-        if _worth(sort) > _worth(entity.sort):
-            entity.sort = sort
-        memory.touch(entity, shelf_of(sort))
-        row = nodes.first_row[n]
-        if nodes.quote[n] < 0:
-            entity.seen_in_narration = self.clock + i
-        if nodes.table.role[row] == 1:
-            entity.subject = self.clock + i
-        if nodes.table.role[row] in (1, 2, 3):
-            entity.governor = self.clock + int(nodes.table.governor[row])
-        if (key := self.key(n)) is not None:
-            memory.add_key(entity, key)
-        if name := nodes.name[n]:
-            self._note_name(n, name, entity)
-        elif sort > Sort.ONES:
-            owner = self.owner(n)
-            memory.add_noun(entity, nodes.words.lemma[i], owner.serial if owner else -1)
-            if entity.description is None and nodes.place[n] != Place.VOCATIVE:
-                entity.description = nodes.words.quoted(*mention_extent(nodes.words, i))
-
-    def _note_name(self, n: int, name: Name, entity: Entity) -> None:
-        nodes, memory = self.nodes, self.memory
-        words, first = nodes.words, nodes.name_start[n]
-        entity.names[name] += 1
-        entity.spellings[words.quoted(first, name_end(words, nodes.word[n]))] += 1
-        entity.sex = entity.sex or sex_of(nodes.sort[n])
-        memory.index(entity, name)
-        identity = self.identities[n]
-        if identity and identity.key:
-            other = memory.by_key.get(identity.key)
-            if other is None:
-                memory.add_key(entity, identity.key)
-            elif (
-                other is not entity and n in self._given and _may_absorb(entity, other)
-            ):
-                # The user's chain is incomplete, and the name joins it to the rest.
-                memory.merge(entity, other)
-        if name.title:
-            memory.add_noun(entity, name.title, -1)
-        if nodes.place[n] == Place.VOCATIVE and memory.turns:
-            memory.turns[-1][3] = entity
-        if any(
-            words.lower[max(0, first - len(s)) : first] == s for s in _INTRODUCTIONS
-        ):
-            speaker = self.party(n, VOICE).entity
-            if speaker and speaker is not entity and not speaker.names:
-                memory.merge(speaker, entity)
-
-    def _note_turn(self, n: int, entity: Entity) -> None:
-        memory = self.memory
-        paragraph = self.page + self.nodes.paragraph[n]
-        if self.nodes.sort[n] == EAR:
-            entity.heard = paragraph
-            if memory.turns:
-                memory.turns[-1][2] = entity
-            return
-        entity.spoke = paragraph
-        memory.touch(entity, "people")
-        memory.touch(entity, "speakers")
-        last = memory.turns[-1] if memory.turns else None
-        if last and last[1] is entity and paragraph - last[0] <= 1:
-            last[0] = paragraph
-            return
-        entity.turns += 1
-        memory.turns.append([paragraph, entity, None, None])
-        if entity.is_narrator and last and last[3] and paragraph - last[0] <= 1:
-            self._name_narrator(entity, last[3].current())
-
-    def _name_narrator(self, narrator: Entity, called: Entity) -> None:
-        """The narrator answers to a name that the narration itself never uses."""
-        roster, votes = self.memory.roster, self.memory.narrator_votes
-        keys = [key for key in called.keys if isinstance(key, Name)]
-        if called is narrator or len(keys) < len(called.keys) or called.turns > 2:
-            return
-        own = [key for key in narrator.keys if isinstance(key, Name)]
-        fits = all(roster.may_be_one(a, b) for a in keys for b in own)
-        if keys and fits and not any(map(roster.is_narrated, keys)):
-            votes[called] += 1
-            if votes[called] > len(own):
-                self.memory.merge(narrator, called)
-
-
-def _may_absorb(entity: Entity, other: Entity) -> bool:
-    sources = (key.source for key in entity.keys if isinstance(key, Given))
-    is_named = any(isinstance(key, Name) for key in entity.keys)
-    return not (is_named or other.is_narrator or any(map(other.has_given, sources)))
-
-
-def _worth(sort: int) -> int:
-    return -1 if sort < 0 else 2 if sort in NAMES else int(sort > Sort.ONES)

@@ -1,31 +1,23 @@
-"""What gold data says about a window's nodes, and the choices that a reader faces."""
+"""The choices that a reader of a gold text faces, and the right answers."""
 
-from bisect import bisect_left
-from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...results.entity_schema import coverage_of
-from ...results.schema import Record, Results
 from ...text.traits import Sort
-from ...text.words import Words
 from ..layers import Ints
-from .candidates import N_FEATURES, find_candidates
+from .candidates import find_candidates
+from .clues import N_FEATURES
+from .gold import ALONE, UNKNOWN, UNLISTED, Gold, Label
 from .inputs import Inputs
 from .memory import CLASSES, Entity
 from .nodes import EAR, VOICE, Nodes
+from .outlook import Outlook
 from .reader import Link, Reader
-
-_BY_KIND: dict[str | None, tuple[str, ...]] = {
-    "person": ("male", "female"),
-    None: CLASSES[1:],
-    **{kind: (kind,) for kind in CLASSES[3:]},
-}
-_NO_PERSON = ("none", "organization", "place", "thing")
-_ALONE, _UNLISTED, _UNKNOWN = "alone", "unlisted", "unknown"
+from .slips import Slips
 
 
 class Targets(NamedTuple):
@@ -38,107 +30,42 @@ class Targets(NamedTuple):
     right: NDArray[np.bool_]  # (n_candidates,)
 
 
-class Gold:
-    """A Doc's labels by word. A node's label is a set of entity ids, or a string."""
-
-    def __init__(self, words: Words, results: Results) -> None:
-        coverage = coverage_of(results)
-        self.scope = coverage["entities"]
-        self.has_all_quotations = coverage["quotations"]
-        self.entities = {entity["id"]: entity for entity in results["entities"]}
-        self.heads = sorted(
-            (inside.start, inside.stop, entity["id"])
-            for entity in results["entities"]
-            for mention in entity["mentions"]
-            if (inside := words.within(mention["head"]))
-        )
-        self.unknown = {i for at in coverage["unknown"] for i in words.within(at)}
-        self.quotation_at: dict[int, Record] = {
-            i: quotation
-            for quotation in results.get("quotations") or ()
-            for i in words.within(quotation["span"])
-        }
-
-    def labels(self, nodes: Nodes) -> list[frozenset[int] | str]:
-        words, mentions = nodes.words, nodes.window.mentions
-        other = {"all": _ALONE, "people": _UNLISTED}.get(self.scope, _UNKNOWN)
-        labels: list[frozenset[int] | str] = [
-            _UNKNOWN if i in self.unknown else other for i in mentions
-        ]
-        stretch = nodes.window.stretch
-        first, last = (
-            bisect_left(self.heads, (at,)) for at in (stretch.start, stretch.stop)
-        )
-        for start, stop, entity in self.heads[first:last]:
-            inside = range(bisect_left(mentions, start), bisect_left(mentions, stop))
-            tops = [n for n in inside if not start <= words.head[mentions[n]] < stop]
-            for n in inside:
-                labels[n] = _UNKNOWN
-            if inside:
-                labels[(tops or inside)[-1]] = frozenset([entity])
-        for q, quote in enumerate(nodes.window.quotes):
-            quotation = self.quotation_at.get((quote.start + quote.end) // 2)
-            if quotation is None:
-                labels += [_ALONE if self.has_all_quotations else _UNKNOWN, _UNKNOWN]
-                continue
-            speaker = quotation.get("speaker")
-            called = (
-                label
-                for n, label in enumerate(labels[: len(mentions)])
-                if nodes.quote[n] == q and nodes.sort[n] == Sort.HEARER
-            )
-            you = next((label for label in called if not isinstance(label, str)), None)
-            labels.append(_UNKNOWN if speaker is None else frozenset([speaker]))
-            labels.append(
-                frozenset(quotation.get("addressees") or ()) or you or _UNKNOWN
-            )
-        return labels
-
-    def teaches(self, nodes: Nodes) -> NDArray[np.bool_]:
-        return np.array([label != _UNKNOWN for label in self.labels(nodes)], dtype=bool)
-
-    def classes(self, label: frozenset[int] | str, sort: int) -> tuple[str, ...]:
-        if sort == EAR or label == _UNKNOWN:
-            return ()
-        if isinstance(label, str):
-            return ("none",) if label == _ALONE else _NO_PERSON
-        entity = self.entities[min(label)]
-        return (
-            (entity["gender"],) if "gender" in entity else _BY_KIND[entity.get("kind")]
-        )
-
-
 class Teacher:
-    """Reads a gold Doc window by window, and always takes the right entity."""
+    """Reads a gold Doc, and takes the right entity but for its slips."""
 
-    def __init__(self, gold: Gold) -> None:
-        self.gold = gold
+    def __init__(self, gold: Gold, slips: Slips) -> None:
+        self.gold, self._slips = gold, slips
         self._entity_of: dict[int, Entity] = {}
-        self._labels_of: dict[Entity, Counter[Hashable]] = defaultdict(Counter)
+        self._labels_of: dict[Entity, set[int]] = defaultdict(set)
 
-    def read(self, reader: Reader, inputs: Inputs) -> Targets:
-        nodes, labels = reader.nodes, self.gold.labels(reader.nodes)
+    def read(
+        self, reader: Reader, outlook: Outlook, labels: Sequence[Label], inputs: Inputs
+    ) -> Targets:
+        nodes = reader.nodes
         starts = inputs.left.searchsorted(np.arange(len(nodes) + 1)).tolist()
         of_pair = np.full(len(inputs.left), -1)
         owners: list[int] = []
-        ids: list[list[int]] = []
+        ids = [np.zeros((0, N_FEATURES), dtype="int64")]
         right: list[bool] = []
 
         def decide(n: int, settled: Link | None) -> Link:
             label, pairs = labels[n], slice(starts[n], starts[n + 1])
-            if settled is None and pairs.start < pairs.stop and label != _UNKNOWN:
-                found = find_candidates(reader, n, inputs.right[pairs].tolist())
-                fits = [
-                    self._fits(label, entity, nodes.sort[n])
-                    for entity in found.entities
-                ]
+            rivals: list[Entity] = []
+            is_open = settled is None and pairs.start < pairs.stop and label != UNKNOWN
+            if is_open and not self._slips.spoils(reader, n):
+                paired = inputs.right[pairs].tolist()
+                found = find_candidates(reader, outlook, n, paired)
+                fits = [self._fits(label, e, nodes.sort[n]) for e in found.entities]
                 if any(fits) and not all(fits):
                     places = np.array(found.of_pair)
-                    of_pair[pairs] = np.where(places < 0, -1, places + len(ids))
+                    of_pair[pairs] = np.where(places < 0, -1, places + len(right))
                     owners.extend([n] * len(fits))
-                    ids.extend(found.ids)
+                    ids.append(found.ids)
                     right.extend(fits)
-            return Link(self._follow(reader, n, label, settled), 1.0)
+                    judged = zip(found.entities, fits, strict=True)
+                    rivals = [entity for entity, fit in judged if entity and not fit]
+            true = self._follow(reader, n, label, settled)
+            return Link(true and self._slips.taken_for(reader, n, true, rivals), 1.0)
 
         if self.gold.scope != "some":
             reader.read(decide)
@@ -154,19 +81,15 @@ class Teacher:
             self._pairs(nodes, labels, inputs, starts),
             of_pair,
             np.array(owners, dtype="int64"),
-            np.array(ids, dtype="int32").reshape(len(ids), N_FEATURES),
+            np.concatenate(ids).astype("int16"),
             np.array(right, dtype=bool),
         )
 
-    def _fits(
-        self, label: frozenset[int] | str, entity: Entity | None, sort: int
-    ) -> bool:
+    def _fits(self, label: Label, entity: Entity | None, sort: int) -> bool:
         if isinstance(label, str):
-            if label == _ALONE and sort == VOICE:
+            if label == ALONE and sort == VOICE:
                 return False
-            return entity is None or (
-                label == _UNLISTED and not self._is_people(entity)
-            )
+            return entity is None or (label == UNLISTED and not self._is_people(entity))
         if entity is None:
             return label.isdisjoint(self._entity_of)
         return not label.isdisjoint(self._labels_of.get(entity, ()))
@@ -176,28 +99,28 @@ class Teacher:
         return any(one.get("kind") in ("person", "group") for one in listed)
 
     def _follow(
-        self, reader: Reader, n: int, label: frozenset[int] | str, settled: Link | None
+        self, reader: Reader, n: int, label: Label, settled: Link | None
     ) -> Entity | None:
         sort, memory = reader.nodes.sort[n], reader.memory
         ruled = settled and settled.entity
         if isinstance(label, str):
-            if ruled or (sort == VOICE and label == _ALONE) or sort <= Sort.ONES:
+            if ruled or (sort == VOICE and label == ALONE) or sort <= Sort.ONES:
                 return ruled
             if sort == EAR and len(memory.turns) > 1:
-                return memory.turns[-2][1]
+                return memory.turns[-2].speaker
             return memory.new()
         known = [self._entity_of[at] for at in sorted(label) if at in self._entity_of]
         if known:
             return max((entity.current() for entity in known), key=lambda e: e.seen)
         entity = ruled if ruled and ruled not in self._labels_of else memory.new()
         self._entity_of[min(label)] = entity
-        self._labels_of[entity][min(label)] += 1
+        self._labels_of[entity].add(min(label))
         return entity
 
     def _pairs(
         self,
         nodes: Nodes,
-        labels: list[frozenset[int] | str],
+        labels: Sequence[Label],
         inputs: Inputs,
         starts: list[int],
     ) -> NDArray[np.int8]:
@@ -207,13 +130,11 @@ class Teacher:
             named = {
                 name.parts[at]: label
                 for name, label in zip(nodes.name, labels, strict=True)
-                if name and label != _UNKNOWN
+                if name and label != UNKNOWN
                 for at in (0, -1)
             }
             labels = [
-                named.get(name.parts[-1], _ALONE)
-                if name and label == _UNKNOWN
-                else label
+                named.get(name.parts[-1], ALONE) if name and label == UNKNOWN else label
                 for name, label in zip(nodes.name, labels, strict=True)
             ]
         truth = np.full(len(inputs.left), -1, dtype="int8")
@@ -221,14 +142,14 @@ class Teacher:
             others = [
                 labels[other] for other in inputs.right[starts[n] : starts[n + 1]]
             ]
-            if label == _UNKNOWN or not others:
+            if label == UNKNOWN or not others:
                 continue
             if isinstance(label, str):
-                own = [-1 if other in (_UNKNOWN, _UNLISTED) else 0 for other in others]
+                own = [-1 if other in (UNKNOWN, UNLISTED) else 0 for other in others]
             else:
                 own = [
                     -1
-                    if other == _UNKNOWN
+                    if other == UNKNOWN
                     else not (isinstance(other, str) or label.isdisjoint(other))
                     for other in others
                 ]

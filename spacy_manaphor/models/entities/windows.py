@@ -11,6 +11,7 @@ from ...text.quotations import Quoted, quoted_words
 from ...text.traits import Sort, sort_of
 from ...text.words import Words
 from ..windows import Window, suggest
+from .naming import hyphened_name_end
 
 _STOPS = (".", "!", "?", ";")
 
@@ -37,13 +38,16 @@ class EntityWindow(Window):
     ) -> None:
         super().__init__(words, stretch)
         self.own = own
-        self.mentions = mentions
         self.quotes = quotes
         marks = [
             self.inside(i) for quote in quotes for i in (quote.start, quote.end - 1)
         ]
         plurals = (i for i in stretch if may_be_plural(words, i))
         self.points = sorted({*mentions, *marks, *plurals})
+        # A name with a hyphen is one mention, headed by its last word.
+        self.mentions = [
+            i for i in mentions if hyphened_name_end(words, i) not in mentions
+        ]
 
     def inside(self, i: int) -> int:
         """The word of the stretch that is nearest to this one."""
