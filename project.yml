@@ -26,12 +26,14 @@ workflows:
     - train-accurate-plural-clusterer
     - assemble-accurate
     - install-accurate
+    - calibrate-accurate
     - distill
     - train-fast-one-classifier
     - train-fast-one-antecedent
     - train-fast-plural-clusterer
     - assemble-fast
     - install-fast
+    - calibrate-fast
     - evaluate
     - evaluate-entities
   papers:
@@ -68,6 +70,8 @@ commands:
       - "${vars.work}/corpus/one-dev"
       - "${vars.work}/corpus/plural-train"
       - "${vars.work}/corpus/plural-dev"
+      - "${vars.work}/corpus/sets-train"
+      - "${vars.work}/corpus/sets-dev"
 
   - name: train-accurate-entity-tracker
     help: "Train the accurate preset's entity_tracker"
@@ -147,14 +151,14 @@ commands:
       - >-
         python -m spacy train configs/accurate/plural_clusterer.cfg
         --output ${vars.work}/training/accurate/plural_clusterer
-        --paths.train ${vars.work}/corpus/plural-train
-        --paths.dev ${vars.work}/corpus/plural-dev
+        --paths.train ${vars.work}/corpus/sets-train
+        --paths.dev ${vars.work}/corpus/sets-dev
         --paths.cache ${vars.work}/cache
     deps:
       - "configs/accurate/plural_clusterer.cfg"
       - "${vars.work}/training/accurate/entity_tracker/model-last"
-      - "${vars.work}/corpus/plural-train"
-      - "${vars.work}/corpus/plural-dev"
+      - "${vars.work}/corpus/sets-train"
+      - "${vars.work}/corpus/sets-dev"
     outputs:
       - "${vars.work}/training/accurate/plural_clusterer/model-last"
 
@@ -182,6 +186,13 @@ commands:
     deps:
       - "${vars.work}/pipelines/accurate"
 
+  - name: calibrate-accurate
+    help: "Fit the scores of the accurate preset's sets on held-out text"
+    script:
+      - >-
+        python -m project.calibrate accurate corpus ${vars.upstream}
+        --cache ${vars.work}/cache
+
   - name: distill
     help: "Let the accurate pipeline label more passages for the fast one"
     script:
@@ -193,7 +204,6 @@ commands:
       - "${vars.work}/pipelines/accurate"
     outputs:
       - "${vars.work}/distilled/one-train"
-      - "${vars.work}/distilled/plural-train"
 
   - name: train-fast-one-classifier
     help: "Train the fast preset's one_classifier"
@@ -231,13 +241,13 @@ commands:
       - >-
         python -m spacy train configs/fast/plural_clusterer.cfg
         --output ${vars.work}/training/fast/plural_clusterer
-        --paths.train ${vars.work}/distilled/plural-train
-        --paths.dev ${vars.work}/corpus/plural-dev
+        --paths.train ${vars.work}/corpus/sets-train
+        --paths.dev ${vars.work}/corpus/sets-dev
     deps:
       - "configs/fast/plural_clusterer.cfg"
       - "${vars.work}/training/fast/entity_tracker/model-last"
-      - "${vars.work}/distilled/plural-train"
-      - "${vars.work}/corpus/plural-dev"
+      - "${vars.work}/corpus/sets-train"
+      - "${vars.work}/corpus/sets-dev"
     outputs:
       - "${vars.work}/training/fast/plural_clusterer/model-last"
 
@@ -265,6 +275,11 @@ commands:
     deps:
       - "${vars.work}/pipelines/fast"
 
+  - name: calibrate-fast
+    help: "Fit the scores of the fast preset's sets on held-out text"
+    script:
+      - "python -m project.calibrate fast corpus ${vars.upstream}"
+
   - name: evaluate
     help: "Score the package's weights, and write the figures into the docs"
     script:
@@ -279,7 +294,9 @@ commands:
       - >-
         python -m project.evaluation entities corpus ${vars.upstream} docs
         --cache ${vars.work}/cache
-      - "python -m project.evaluation books ${vars.upstream} docs"
+      - >-
+        python -m project.evaluation books corpus ${vars.upstream} docs
+        --cache ${vars.work}/cache
 
   - name: check-scenes
     help: "Compare the labeller of the scenes with people, for corpus/README.md"

@@ -12,13 +12,14 @@ import typer
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from spacy_manaphor.pipeline.presets import COMPONENTS
 from spacy_manaphor.results import storage
 from spacy_manaphor.results.schema import Record
 from spacy_manaphor.training.convert import save
 from spacy_manaphor.training.corpus import cache_encodings, read_docs
 from spacy_manaphor.training.sources import document_text
 
-_MIN_SCORE = {"one_uses": 0.8, "one_anaphors": 0.6, "plural_anaphors": 0.5}
+_MIN_SCORE = {"one_uses": 0.8, "one_anaphors": 0.6}
 _SENTENCE_END = re.compile(r"""(?<=[a-z]{2}[.!?])(?<!Mrs\.)["”’']?\s+|\n\s*\n""")
 # A *one* that is not followed by a noun, and so is often anaphoric.
 _LIKELY_ANAPHOR = re.compile(
@@ -38,30 +39,24 @@ def distill(
     output: Path,
     cache: Path | None = None,
 ) -> None:
-    """Write OUTPUT/{one,plural}-train, with the gold and the teacher's labels.
+    """Write OUTPUT/one-train, with the gold and the teacher's labels.
 
-    The teacher labels further passages from the training novels, and for each task
-    the passages that were labelled for the other.
+    The teacher labels further passages from the training novels, and the passages
+    that were labelled for plurals.
     """
     nlp = cache_encodings(spacy.load(teacher, exclude=["ner"]), cache)
-    with nlp.select_pipes(disable=_components(nlp, "entity", "one", "plural")):
+    with nlp.select_pipes(disable=COMPONENTS):
         fresh = list(nlp.pipe(_new_passages(corpus, upstream), batch_size=64))
-    for task, other in (("one", "plural"), ("plural", "one")):
-        name = f"{task}-train"
-        shutil.copytree(converted / name, output / name, dirs_exist_ok=True)
-        lent = read_docs(converted / f"{other}-train" / f"{other}-train.spacy", nlp)
-        taught = list(_label(nlp, task, [*fresh, *lent]))
-        save(taught, output / name / "taught.spacy")
-        typer.echo(f"Wrote {len(taught):,} taught passages to {output / name}")
+    shutil.copytree(converted / "one-train", output / "one-train", dirs_exist_ok=True)
+    lent = read_docs(converted / "plural-train" / "plural-train.spacy", nlp)
+    taught = list(_label(nlp, [*fresh, *lent]))
+    save(taught, output / "one-train" / "taught.spacy")
+    typer.echo(f"Wrote {len(taught):,} taught passages to {output / 'one-train'}")
 
 
-def _components(nlp: Language, *tasks: str) -> list[str]:
-    return [name for name in nlp.pipe_names if name.split("_")[0] in tasks]
-
-
-def _label(nlp: Language, task: str, docs: Iterable[Doc]) -> Iterator[Doc]:
+def _label(nlp: Language, docs: Iterable[Doc]) -> Iterator[Doc]:
     """Copies of the Docs that hold only the teacher's confident answers."""
-    with nlp.select_pipes(enable=_components(nlp, task)):
+    with nlp.select_pipes(enable=["one_classifier", "one_antecedent"]):
         for doc in nlp.pipe(doc.copy() for doc in docs):
             labels = {
                 attribute: [
@@ -70,7 +65,6 @@ def _label(nlp: Language, task: str, docs: Iterable[Doc]) -> Iterator[Doc]:
                     if record["score"] >= min_score
                 ]
                 for attribute, min_score in _MIN_SCORE.items()
-                if attribute.startswith(task)
             }
             if any(labels.values()):
                 doc.user_data = {}
@@ -79,7 +73,7 @@ def _label(nlp: Language, task: str, docs: Iterable[Doc]) -> Iterator[Doc]:
 
 
 def _as_label(record: Record) -> Record:
-    return {k: v for k, v in record.items() if k not in ("previous", "candidates")}
+    return {k: v for k, v in record.items() if k != "candidates"}
 
 
 def _new_passages(corpus: Path, upstream: Path) -> list[str]:

@@ -18,6 +18,7 @@ from .entity_sets import read_entity_sets
 from .joining import join_passages
 from .litbank.chains import read_chains
 from .parsing import parse_both_ways
+from .scenes.gold import read_scenes
 from .splits import split_novels
 
 _NAME = re.compile(r"(?P<task>one|plural)-(?:.+-)?(?P<split>train|dev)")
@@ -58,6 +59,17 @@ def select_entities(
             yield Path(f"entities-{split}", f"{name}-{split}.spacy"), records
 
 
+def select_sets(corpus: Path, upstream: Path) -> Iterator[tuple[Path, list[Record]]]:
+    """Each of the plural model's files, with its records."""
+    for split in ("train", "dev"):
+        for name in ("scenes", "present"):
+            scenes = read_scenes(corpus / f"{name}-{split}.jsonl", upstream)
+            yield Path(f"sets-{split}", f"{name}-{split}.spacy"), list(scenes)
+    for name in ("forms-written-train", "plural-written-train"):
+        records = srsly.read_jsonl(corpus / f"{name}.jsonl")
+        yield Path("sets-train", f"{name}.spacy"), list(records)
+
+
 def main(
     corpus: Path,
     output: Path,
@@ -68,10 +80,14 @@ def main(
     base: str = "en_core_web_md",
     limit: Annotated[int, typer.Option(help="Records from each file; 0 for all.")] = 0,
 ) -> None:
-    """Write OUTPUT/{entities,one,plural}-{train,dev}/NAME.spacy for each set."""
+    """Write OUTPUT/{entities,one,plural,sets}-{train,dev}/NAME.spacy for each set."""
     try:
         selected = list(select_records(corpus, upstream))
-        selected += select_entities(corpus, upstream) if upstream else ()
+        if upstream:
+            selected += (
+                *select_entities(corpus, upstream),
+                *select_sets(corpus, upstream),
+            )
         files = {
             output / name: [
                 _passage(name, r, upstream) for r in records[: limit or None]

@@ -8,27 +8,33 @@ import typer
 
 from spacy_manaphor.papers.markdown import percent, table
 from spacy_manaphor.pipeline.presets import PRESETS
+from spacy_manaphor.pipeline.scorers import count_plurals
+from spacy_manaphor.results.schema import Record
 from spacy_manaphor.training.corpus import cache_encodings
 
 from ..entity_sets import read_entity_sets
 from ..pages import publish
+from ..papers.vala.chains import tracker_table
+from ..papers.vala.novel import Novel
 from .agreement import agreement_table, read_stretch
-from .book_scores import resolve_books, score_books
-from .books import read_books
+from .book_scores import load_for_books, resolve_books, score_books
+from .books import Book, read_books
 from .datasets import (
     DEV_SETS,
     ONE_SETS,
     PLURAL_SETS,
     WRITTEN_SETS,
     Outcome,
-    make_process,
-    run_dev_set,
+    count_pride,
+    make_processes,
+    run_dev_sets,
     run_gum,
     run_nfh,
-    run_pride,
+    run_present,
 )
 from .entities import count_gap, count_pairs, predict
 from .plot import plot
+from .pride import Pride
 from .speed import growth_table, read_messages, speed_tables
 from .tables import figure, pooled, with_interval
 
@@ -72,9 +78,12 @@ _MAIN = {
     "plural-dev": _PLURAL,
     "plural-written-dev": _PLURAL,
     "plural-left-out-dev": ("plural_f", "plural_exact"),
+    "present-dev": ("plural_f", "plural_exact", "plural_left_alone"),
+    "gum": ("plural_f", "plural_exact"),
+}
+_PRIDE = {
     "pride": ("plural_f", "plural_exact", "names"),
     "pride-test": ("plural_f", "names"),
-    "gum": ("plural_f", "plural_exact"),
 }
 _CHAINS = ("entity_conll_f", "entity_muc_f", "entity_bcubed_f", "entity_ceaf_f")
 _ENTITIES = {
@@ -94,12 +103,13 @@ def presets(
     """Both presets on every set."""
     results = {}
     for preset in PRESETS:
-        process = make_process(preset, _DEFAULT_BASE, cache)
+        processes = make_processes(preset, _DEFAULT_BASE, cache)
+        present = run_present(load_for_books(preset, cache), corpus, upstream)
         results[preset] = {
-            **{name: run_dev_set(process, name, corpus, upstream) for name in DEV_SETS},
-            "nfh": run_nfh(process, upstream),
-            **run_pride(process, corpus, upstream),
-            "gum": run_gum(process, corpus, upstream),
+            **run_dev_sets(processes, corpus, upstream),
+            "nfh": run_nfh(processes["one"], upstream),
+            "present-dev": Outcome(list(map(count_plurals, present))),
+            "gum": run_gum(processes["plural"], corpus, upstream),
         }
     tables = {"main": _main_table, "sense": _sense_table, "rewrites": _rewrite_table}
     publish({name: make(results) for name, make in tables.items()}, docs)
@@ -135,19 +145,23 @@ def entities(
 
 
 @app.command()
-def books(upstream: Path, docs: Path) -> None:
-    """Both presets on whole novels, through the command."""
-    sets = read_books(upstream)
-    rows = []
-    for name, novels in sets.items():
-        columns = [score_books(resolve_books(novels, preset)) for preset in PRESETS]
-        metrics = [m for m in columns[0] if any(c[m] is not None for c in columns)]
-        rows += [
-            [name * (m == metrics[0]), m, *(percent(column[m]) for column in columns)]
-            for m in metrics
-        ]
-    header = ["set", "metric", *(f"`{preset}`" for preset in PRESETS)]
-    publish({"books": table(header, rows)}, docs)
+def books(corpus: Path, upstream: Path, docs: Path, cache: Path | None = None) -> None:
+    """Both presets on whole novels, read as the command reads them."""
+    pipelines = {preset: load_for_books(preset, cache) for preset in PRESETS}
+    results = {
+        name: {preset: resolve_books(novels, nlp) for preset, nlp in pipelines.items()}
+        for name, novels in read_books(upstream).items()
+    }
+    pride = Pride(upstream, corpus / "pride-benchmark.json")
+    of_pride = {preset: data for preset, [(_, data)] in results["pride"].items()}
+    near = {preset: count_pride(pride, data) for preset, data in of_pride.items()}
+    novel = Novel(pride, spacy.load(_DEFAULT_BASE, exclude=["ner"])(pride.text))
+    tables = {
+        "books": _books_table(results),
+        "benchmark": _main_table(near, _PRIDE),
+        "vala-tracker-chains": tracker_table(novel, of_pride),
+    }
+    publish(tables, docs)
 
 
 @app.command()
@@ -158,10 +172,8 @@ def bases(corpus: Path, upstream: Path, docs: Path, cache: Path | None = None) -
     for base in _BASES:
         row = [f"`{base}`"]
         for preset in PRESETS:
-            process = make_process(preset, base, cache)
-            results = {
-                name: run_dev_set(process, name, corpus, upstream) for name in DEV_SETS
-            }
+            processes = make_processes(preset, base, cache)
+            results = run_dev_sets(processes, corpus, upstream)
             row += [figure(pooled(results, DEV_SETS), metric) for metric in metrics]
         rows.append(row)
     header = [
@@ -189,13 +201,25 @@ def agreement(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
     publish({"agreement": agreement_table(text, base)}, docs)
 
 
-def _main_table(results: ByPreset) -> str:
+def _books_table(results: Mapping[str, Mapping[str, list[tuple[Book, Record]]]]) -> str:
+    rows = []
+    for name, by_preset in results.items():
+        columns = list(map(score_books, by_preset.values()))
+        metrics = [m for m in columns[0] if any(c[m] is not None for c in columns)]
+        rows += [
+            [name * (m == metrics[0]), m, *(percent(column[m]) for column in columns)]
+            for m in metrics
+        ]
+    return table(["set", "metric", *(f"`{preset}`" for preset in PRESETS)], rows)
+
+
+def _main_table(results: ByPreset, sets: Mapping[str, Sequence[str]] = _MAIN) -> str:
     labels = {}
-    for name in _MAIN:
+    for name in sets:
         total = results[PRESETS[0]][name].total
         size = total["uses"] or total["kinds"] or total["antecedents"] or total["sets"]
         labels[name] = f"{name} ({size})"
-    return _table(results, _MAIN, labels, "set (words)")
+    return _table(results, sets, labels, "set (words)")
 
 
 def _table(

@@ -4,20 +4,20 @@ Entities are paired one to one with characters, by the labelled mentions that th
 Every plural with two or more characters counts, however far away they are.
 """
 
-import json
-import subprocess
-import sys
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import spacy
+from spacy.language import Language
 
+from spacy_manaphor import resolve_long
+from spacy_manaphor.output.json import join_json
 from spacy_manaphor.pipeline.entity_scorer import pair_up
 from spacy_manaphor.pipeline.scorers import Counts, Scores, prf
 from spacy_manaphor.results.schema import SET_KINDS, Record
 from spacy_manaphor.text.words import Offsets
+from spacy_manaphor.training.corpus import cache_encodings
 
 from .books import Book
 
@@ -26,20 +26,34 @@ _QUOTE_TYPES = ("explicit", "anaphoric", "implicit")
 _FORMS = ("they", "we", "you", "noun")
 
 
-def resolve_books(books: Sequence[Book], preset: str) -> list[tuple[Book, Record]]:
+def resolve_books(books: Sequence[Book], nlp: Language) -> list[tuple[Book, Record]]:
     """Each book with what `manaphor resolve -f jsonl` writes for it."""
-    with TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{book.name}.txt") for book in books]
-        for path, book in zip(paths, books, strict=True):
-            path.write_bytes(book.text.encode())
-        command = [sys.executable, "-m", "spacy_manaphor", "resolve", *map(str, paths)]
-        base = spacy.load("en_core_web_md", exclude=["ner"])
-        base.add_pipe("entity_tracker", config={"preset": preset})
-        base.to_disk(saved := Path(folder, "pipeline"))
-        command += ["--base", str(saved), "--preset", preset, "-qf", "jsonl"]
-        output = subprocess.check_output(command)
-    by_text = {data["text"]: data for data in map(json.loads, output.splitlines())}
-    return [(book, by_text[book.text]) for book in books]
+    return [(book, join_json(resolve_long(nlp, book.text))) for book in books]
+
+
+def load_for_books(preset: str, cache: Path | None) -> Language:
+    """The components that these scores need."""
+    nlp = spacy.load("en_core_web_md", exclude=["ner"])
+    for name in ("entity_tracker", "plural_clusterer"):
+        nlp.add_pipe(name, config={"preset": preset})
+    return cache_encodings(nlp, cache)
+
+
+def judge_sets(book: Book, data: Record) -> list[tuple[Record, bool]]:
+    """Each set that was given to a labelled word, and whether it is exactly right."""
+    comparison = _Comparison(book, data)
+    at = {
+        i: anaphor for anaphor in comparison.anaphors for i in range(*anaphor["word"])
+    }
+    return [
+        (
+            anaphor,
+            len(said) == len(true)
+            and {comparison.character.get(m["entity"]) for m in said} == true,
+        )
+        for span, true in book.plural.items()
+        if (said := _members(anaphor := at.get(span[1] - 1, {})))
+    ]
 
 
 def score_books(pairs: Iterable[tuple[Book, Record]]) -> Scores:

@@ -3,7 +3,7 @@
 import functools
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -27,10 +27,13 @@ from spacy_manaphor.results import storage
 from spacy_manaphor.results.schema import SET_KINDS, Record
 from spacy_manaphor.results.views import span_at
 from spacy_manaphor.training.conllu import read_conllu
-from spacy_manaphor.training.corpus import cache_encodings
+from spacy_manaphor.training.convert import parse
+from spacy_manaphor.training.corpus import as_example, cache_encodings
 from spacy_manaphor.training.labels import read_gold
+from spacy_manaphor.training.reading import Passage
 
 from ..gum import split_test
+from ..scenes.gold import read_scenes
 from .nfh import read_nfh
 from .pride import TEST_START, Pride
 from .rewrites import count_rewrites
@@ -81,10 +84,9 @@ def run_nfh(process: Process, upstream: Path) -> Outcome:
     return outcome
 
 
-def run_pride(process: Process, corpus: Path, upstream: Path) -> dict[str, Outcome]:
-    pride = Pride(upstream, corpus / "pride-benchmark.json")
-    (doc,) = process([pride.text])
-    counted = list(pride.count(doc))
+def count_pride(pride: Pride, data: Record) -> dict[str, Outcome]:
+    """The paper's benchmark, from the results for the whole novel."""
+    counted = list(pride.count(data["plural_anaphors"]))
     return {
         "pride": Outcome([counts for _, counts in counted]),
         "pride-test": Outcome([counts for at, counts in counted if at >= TEST_START]),
@@ -102,15 +104,22 @@ def run_gum(process: Process, corpus: Path, upstream: Path) -> Outcome:
     return Outcome(list(map(count_plurals, _examples(process, records, None))))
 
 
-def make_process(preset: str, base: str, cache: Path | None = None) -> Process:
-    """Run a preset on a base. With a cache, parses and encodings are kept in it."""
+def make_processes(
+    preset: str, base: str, cache: Path | None = None
+) -> dict[str, Process]:
+    """Run a preset's components for "one" and for "plural" on a base.
+
+    With a cache, parses and encodings are kept in it.
+    """
     components = cache_encodings(load(preset, base=spacy.blank("en")), cache)
+    ones = [name for name in components.pipe_names if name.startswith("one")]
+    others = [name for name in components.pipe_names if name not in ones]
 
     @functools.cache
     def parser() -> Language:
         return spacy.load(base, exclude=["ner"])
 
-    def process(texts: list[str]) -> Iterable[Doc]:
+    def process(disable: list[str], texts: list[str]) -> Iterable[Doc]:
         digest = hashlib.sha256(repr(texts).encode()).hexdigest()[:16]
         path = cache and cache / f"{Path(base).name}-{digest}.spacy"
         if path and path.exists():
@@ -120,9 +129,32 @@ def make_process(preset: str, base: str, cache: Path | None = None) -> Process:
             if path:
                 path.parent.mkdir(parents=True, exist_ok=True)
                 parsed.to_disk(path)
-        return components.pipe(parsed.get_docs(components.vocab))
+        return components.pipe(parsed.get_docs(components.vocab), disable=disable)
 
-    return process
+    return {
+        "one": functools.partial(process, others),
+        "plural": functools.partial(process, ones),
+    }
+
+
+def run_dev_sets(
+    processes: Mapping[str, Process], corpus: Path, upstream: Path
+) -> dict[str, Outcome]:
+    return {
+        name: run_dev_set(processes[name.split("-")[0]], name, corpus, upstream)
+        for name in DEV_SETS
+    }
+
+
+def run_present(nlp: Language, corpus: Path, upstream: Path) -> list[Example]:
+    """present-dev as the pipeline resolves it, given the turns of conversations."""
+    records = read_scenes(corpus / "present-dev.jsonl", upstream)
+    passages = [Passage("present-dev", *read_gold(record)) for record in records]
+    examples = list(map(as_example, parse(nlp, passages)))
+    for example in examples:
+        for name in ("entity_tracker", "plural_clusterer"):
+            nlp.get_pipe(name)(example.predicted)
+    return examples
 
 
 def _examples(

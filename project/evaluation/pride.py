@@ -7,10 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import srsly
-from spacy.tokens import Doc
 
 from spacy_manaphor.pipeline.scorers import Counts
-from spacy_manaphor.results import storage
 from spacy_manaphor.results.schema import SET_KINDS, Record
 
 #: Where the paper's validation and test portions start.
@@ -50,9 +48,9 @@ class Pride:
                 return next(iter(found))
         return None
 
-    def count(self, doc: Doc) -> Iterator[tuple[int, Counts]]:
+    def count(self, anaphors: Sequence[Record]) -> Iterator[tuple[int, Counts]]:
         """The offset and the counts of each benchmark anaphor in the whole novel."""
-        guesses = {r["word"][0]: r for r in storage.records(doc, "plural_anaphors")}
+        guesses = {r["word"][0]: r for r in anaphors}
         for word in self.anaphors:
             guess = guesses.get(word[0], {})
             members = guess["members"] if guess.get("kind") in SET_KINDS else ()

@@ -69,7 +69,7 @@ def count_antecedents(example: Example) -> Counts:
 
 def count_plurals(example: Example) -> Counts:
     counts: Counts = Counter()
-    for gold, guess in aligned(example, "plural_anaphors"):
+    for gold, guess in aligned_plurals(example):
         counts["kinds"] += 1
         counts["kinds right"] += gold["kind"] == guess.get("kind")
         found = guess["members"] if guess.get("kind") in SET_KINDS else ()
@@ -150,6 +150,22 @@ def aligned(example: Example, attribute: str) -> Iterator[tuple[Record, Record]]
         at = first_from(guesses, gold["word"][1]) - 1
         found = at >= 0 and _overlap(guesses[at]["word"], gold["word"])
         yield gold, guesses[at] if found else {}
+
+
+def aligned_plurals(example: Example) -> Iterator[tuple[Record, Record]]:
+    """As `aligned`. A gold member without mentions of its own has its entity's."""
+    heads = {
+        entity["id"]: [mention["head"] for mention in entity["mentions"]]
+        for entity in storage.records(example.reference, "entities")
+    }
+    for gold, guess in aligned(example, "plural_anaphors"):
+        members = [
+            {**member, "mentions": [member["head"], *heads[member["entity"]]]}
+            if member.get("entity") in heads and not member.get("mentions")
+            else member
+            for member in gold.get("members", ())
+        ]
+        yield (gold | {"members": members} if members else gold), guess
 
 
 def has_right_head(doc: Doc, gold: Record, guess: Record) -> bool:

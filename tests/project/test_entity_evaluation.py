@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from project.evaluation.book_scores import resolve_books, score_books
+from project.evaluation.book_scores import load_for_books, resolve_books, score_books
 from project.evaluation.books import Book, read_pdnc
 from project.evaluation.entities import predict, score_gap, score_pairs
 
@@ -88,7 +88,8 @@ def test_a_member_must_be_the_characters_own_entity(book):
 def test_books_go_through_the_command():
     text = "Ann met Tom and they left.\n"
     book = Book("a", text, {(0, 3): "Ann", (8, 11): "Tom"}, {(16, 20): {"Ann", "Tom"}})
-    assert score_books(resolve_books([book], "fast"))["plural F1"] == 1
+    nlp = load_for_books("fast", None)
+    assert score_books(resolve_books([book], nlp))["plural F1"] == 1
 
 
 def test_gap_counts_each_name():

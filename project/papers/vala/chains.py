@@ -19,14 +19,14 @@ from .linking import as_chains, find_links
 from .novel import Novel, inside
 
 _LINK_THRESHOLDS = (0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7)
+Chains = Sequence[Sequence[int]]
 
 
 class Portion:
-    """A stretch of the novel, with its gold chains and the system's links."""
+    """A stretch of the novel, with its gold chains."""
 
-    def __init__(self, novel: Novel, stretch: range, model: PairModel) -> None:
+    def __init__(self, novel: Novel, stretch: range) -> None:
         self.novel = novel
-        words = novel.words
         self.anaphors = inside(novel.text.anaphors, stretch)
         self.multiple = [
             i for i in self.anaphors if len(novel.characters.get(i, ())) > 1
@@ -39,19 +39,8 @@ class Portion:
                 key[name].append(i)
         self._key = list(key.values())
         self._stretch = stretch
-        self._links = list(find_links(model, words, find_mentions(words, stretch)))
 
-    def chains(self, threshold: float) -> list[list[int]]:
-        """The chains of characters: most of their mentions are animate."""
-        text = self.novel.text
-        return [
-            # The novel's annotation has hardly any possessives.
-            [i for i in chain if text.words.dep[i] != "poss"]
-            for chain in as_chains(self._links, threshold)
-            if 2 * sum(text.is_animate(i) is True for i in chain) > len(chain)
-        ]
-
-    def score(self, threshold: float, records: Iterable[Record] = ()) -> ChainScores:
+    def score(self, chains: Chains, records: Iterable[Record] = ()) -> ChainScores:
         """The scores when each *they* and *them* joins its members' chains."""
         doc, words = self.novel.doc, self.novel.words
         wanted = {words.start[i] for i in self.anaphors}
@@ -60,7 +49,12 @@ class Portion:
             for record in records
             if record["word"][0] in wanted and record["kind"] in SET_KINDS
         ]
-        chains = self.chains(threshold)
+        # The novel's annotation has hardly any possessives.
+        chains = [
+            [i for i in inside(c, self._stretch) if words.dep[i] != "poss"]
+            for c in chains
+        ]
+        chains = list(filter(None, chains))
         if plurals:
             storage.write(doc, plural_anaphors=plurals)
             merged = merge_chains(doc, [list(map(words.offsets, c)) for c in chains])
@@ -84,17 +78,19 @@ def chain_tables(
     m_tree: Resolver,
     presets: Mapping[str, Sequence[Record]],
 ) -> dict[str, str]:
-    validation = Portion(novel, novel.validation, model)
-    linking = max(_LINK_THRESHOLDS, key=lambda t: validation.score(t).mean)
+    validation = Portion(novel, novel.validation)
+    tried = _pair_chains(novel, novel.validation, model)
+    linking = max(tried, key=lambda t: validation.score(tried[t]).mean)
     answers = m_tree.resolve(novel.text, validation.anaphors)
     scores_seen = [record["score"] for record in answers if record["members"]]
     threshold = max(
         np.percentile(scores_seen, range(0, 100, 20)),
-        key=lambda t: validation.score(linking, _above(answers, t)).mean,
+        key=lambda t: validation.score(tried[linking], _above(answers, t)).mean,
     )
     precision = _precision(novel, _above(answers, threshold))
     kept = np.mean(np.array(scores_seen) >= threshold)
-    test = Portion(novel, novel.test, model)
+    test = Portion(novel, novel.test)
+    chains = _pair_chains(novel, novel.test, model)[linking]
     added = {
         "alone": [],
         "with M-TREE": _above(m_tree.resolve(novel.text, test.anaphors), threshold),
@@ -103,7 +99,7 @@ def chain_tables(
     }
     rows = []
     for name, records in added.items():
-        scores = test.score(linking, records)
+        scores = test.score(chains, records)
         theirs = slashed(published.COREFERENCE.get(name, ()))
         rows.append([name, theirs, slashed(100 * x for x in (*scores, scores.mean))])
     header = ["Coreference system", "Published MUC / B³ / CEAF-e / mean", "Ours"]
@@ -115,6 +111,38 @@ def chain_tables(
     return {
         "chains": table(header, rows),
         "threshold": table(["M-TREE", "Published", "Ours"], settings),
+    }
+
+
+def tracker_table(novel: Novel, results: Mapping[str, Record]) -> str:
+    """The same with each preset's own chains. results: Its data for the novel."""
+    test, columns = Portion(novel, novel.test), []
+    for data in results.values():
+        chains = [
+            [novel.words.within(mention["head"])[-1] for mention in entity["mentions"]]
+            for entity in data["entities"]
+            if entity["kind"] == "person"
+        ]
+        found = (
+            test.score(chains, r) for r in ([], data["plural_anaphors"], test.oracle())
+        )
+        columns.append([slashed(100 * x for x in (*s, s.mean)) for s in found])
+    labels = ("alone", "with the preset's plurals", "with an oracle")
+    header = ["The tracker's chains", *(f"`{preset}`" for preset in results)]
+    return table(header, [list(row) for row in zip(labels, *columns, strict=True)])
+
+
+def _pair_chains(novel: Novel, stretch: range, model: PairModel) -> dict[float, Chains]:
+    """By threshold, the chains of characters: most of their mentions are animate."""
+    words, text = novel.words, novel.text
+    links = list(find_links(model, words, find_mentions(words, stretch)))
+    return {
+        threshold: [
+            chain
+            for chain in as_chains(links, threshold)
+            if 2 * sum(text.is_animate(i) is True for i in chain) > len(chain)
+        ]
+        for threshold in _LINK_THRESHOLDS
     }
 
 

@@ -10,7 +10,6 @@ from spacy.tokens import Doc, DocBin
 
 from spacy_manaphor.papers.vala.text import Text
 from spacy_manaphor.pipeline.scorers import Counts
-from spacy_manaphor.results import storage
 from spacy_manaphor.results.schema import Record
 
 from ...evaluation.pride import TEST_START, VALIDATION_START, Pride
@@ -48,10 +47,9 @@ class Novel:
 
     def count(self, records: Sequence[Record]) -> dict[int, Counts]:
         """The counts of each benchmark anaphor, given these answers."""
-        storage.write(self.doc, plural_anaphors=list(records))
         return {
             self.words.within((start, start + 1))[0]: counts
-            for start, counts in self.pride.count(self.doc)
+            for start, counts in self.pride.count(records)
         }
 
 

@@ -13,9 +13,11 @@ from ..features import feature_id
 from .cast import Actor
 from .reader import Reader
 
-N_ACTOR_FEATURES, N_LINK_FEATURES = 21, 8
+N_ACTOR_FEATURES, N_LINK_FEATURES = 21, 9
+#: An actor's features are these many times their value, plus the anaphor's form.
+FORMS = len(Form)
 _WORDS = (6, 12, 24, 48, 100, 200, 400, 900, 2500, 10**6)
-_WEIGHTS = (0.05, 0.3, 0.8, 1.5, 3, 6, 12, 30, 80)
+_WEIGHTS = (0.05, 0.3, 0.8, 1.5, 3, 6, 12, 30)
 _TURNS = (1, 2, 3, 4, 6, 9, 15, 10**6)
 _SCORES = (0.01, 0.5, 0.7, 0.9, 0.99)
 _KINDS = {"person": 0, "group": 1, "organization": 2, "place": 3}
@@ -37,8 +39,10 @@ class Plural(NamedTuple):
     turn: int
     is_spoken: bool
     is_subject: bool
-    #: For a noun, its own actor.
+    verb: str
+    #: For a noun, its own actor and its possessor's.
     actor: int | None
+    owner: int | None
 
 
 class Anaphor:
@@ -57,6 +61,8 @@ class Anaphor:
         if speech and not speech.is_turn:
             self.place = 2 + (speech.score > 0.6) + (speech.score > 0.9)
         lemma = words.lemma[i] if form == Form.NOUN else ""
+        owners = (c for c in words.children[i] if words.dep[c] == "poss")
+        self._owner = reader.tracked.get(next(owners, -1), (None,))[0]
         self.plural = Plural(
             number,
             self.now,
@@ -69,13 +75,13 @@ class Anaphor:
             cast.turns,
             speech is not None,
             words.dep[i].startswith("nsubj"),
+            words.lemma[governor(words, i)],
             self.own.serial if self.own and form == Form.NOUN else None,
+            self._owner and self._owner.serial,
         )
         lower = words.lower[i]
         self._stems = {lemma, lower[:-1], lower[:-2]} if lemma else set()
         self._sex = (lemma in forms.MALE_NOUNS) + 2 * (lemma in forms.FEMALE_NOUNS)
-        owners = (c for c in words.children[i] if words.dep[c] == "poss")
-        self._owner = reader.tracked.get(next(owners, -1), (None,))[0]
         self._governor = reader.clock + governor(words, i)
         #: Those who speak next, each with the number of turns until then.
         self._next: dict[Actor, int] = {}
@@ -177,7 +183,7 @@ class Anaphor:
             bisect_right(_SCORES, actor.score) * 2 + (actor.count > 0),
             (is_kin and not party & 1) * 2 + (actor is self.own),
         ]
-        return [value * 8 + self.form for value in values]
+        return [value * FORMS + self.form for value in values]
 
     def compare(self, other: Plural, rank: int, is_near: bool) -> list[int]:
         """The features of continuing an earlier plural."""
@@ -187,6 +193,7 @@ class Anaphor:
         voices = (voices * 2 + own.is_spoken) * 2 + other.is_spoken
         turns = min(own.turn - other.turn, 5)
         counts = (own.count > 0) * 2 + (other.count > 0)
+        owners = (own.owner is not None) * 2 + (other.owner is not None)
         same = (own.lower == other.lower) + 2 * (own.hearers == other.hearers)
         values = [
             bisect_right(_WORDS, own.now - other.now) * 2 + is_near,
@@ -195,7 +202,8 @@ class Anaphor:
             turns * 2 + (own.speaker == other.speaker),
             (same * 2 + own.is_spoken) * 2 + (own.speaker == other.speaker),
             counts * 2 + (own.count == other.count),
-            own.is_subject * 2 + other.is_subject,
+            (own.is_subject * 2 + other.is_subject) * 2 + (own.verb == other.verb),
+            (owners * 2 + (own.owner == other.owner)) * 2 + (own.lemma == other.lemma),
             feature_id(other.lemma) % 9973 if not is_near else 0,
         ]
         return [value * 32 + pair for value in values]

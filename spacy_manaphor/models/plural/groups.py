@@ -97,5 +97,7 @@ def is_set(answer: Answer) -> bool:
 
 
 def wording(plural: Plural) -> tuple[object, ...]:
-    """The same for two uses of "the sisters", or for one speaker's "we"."""
-    return (plural.lemma,) if plural.lemma else (plural.form, plural.speaker)
+    """The same for two uses of "her sisters", or for one speaker's "we"."""
+    return (
+        (plural.lemma, plural.owner) if plural.lemma else (plural.form, plural.speaker)
+    )

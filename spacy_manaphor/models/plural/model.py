@@ -19,6 +19,7 @@ from ..encoders.base import Encoder
 from ..entities.windows import EntityWindow, Reach, find_windows
 from ..features import Featurizer
 from ..windows import suggest
+from .calibration import UNCALIBRATED
 from .network import NONE, PluralNetwork, Scores
 from .options import choose, is_ruled_out
 from .output import Decision, Writer
@@ -140,8 +141,9 @@ def build_plural_model(
     shortlist: int = 7,
     set_above: float = 0.35,
     noun_above: float = 0.35,
+    exactness: float = 0.5,
     known_above: float = 0.95,
-    calibration: Sequence[float] = (0.0, 1.0, 0.0, 0.0),
+    calibration: Sequence[float] = UNCALIBRATED,
     max_words: int = 420,
     look_back: int = 100,
     look_ahead: int = 30,
@@ -153,6 +155,7 @@ def build_plural_model(
     shortlist: How many entities the new sets are made from.
     set_above: The expected F1 that a set needs.
     noun_above: The same for a word that is often no anaphor, such as a noun or *you*.
+    exactness: How much a set's own probability counts, beside its expected F1.
     known_above: The probability at which an unresolved anaphor has a known member.
     calibration: The weights that turn a set's probability into its score.
     max_words, look_back, look_ahead: As the tracker's, so that both read one window.
@@ -163,7 +166,9 @@ def build_plural_model(
     with use_ops("numpy"):
         network = PluralNetwork(width, node_width, rows)
     reach = Reach(max_words, look_back, look_ahead)
-    decision = Decision(set_above, noun_above, known_above, tuple(calibration))
+    decision = Decision(
+        set_above, noun_above, exactness, known_above, tuple(calibration)
+    )
     return PluralModel(
         encoder, network, finder, suggester, features, reach, shortlist, decision
     )

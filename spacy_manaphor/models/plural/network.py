@@ -26,6 +26,7 @@ from ..arrays import (
     standardise,
 )
 from ..layers import table_rows
+from .anaphor import FORMS
 from .question import Inputs
 
 #: Types of answer. UNLISTED is any set that is not among the options.
@@ -33,7 +34,14 @@ NONE, UNRESOLVED, UNLISTED, GROUP, SET = range(5)
 N_HISTORY, N_OPTION_FEATURES = 14, 44
 #: These standardise the frozen inputs, and are not learned.
 FIXED = ("state_mean", "state_scale", "link_mean", "link_scale")
-_TABLES = ("node_table", "anaphor_table", "pair_table", "actor_table", "earlier_table")
+#: For each input of ids, its table and that table's multiple of `rows`.
+_TABLES = {
+    "node_ids": ("node_table", 1),
+    "anaphor_ids": ("anaphor_table", 2),
+    "pair_ids": ("pair_table", 2),
+    "actor_ids": ("actor_table", 5),
+    "link_ids": ("earlier_table", 2),
+}
 _LAYERS = "node sides link refine mention anaphor pool first mix cast actor earlier"
 _LAYERS += " continue summary types history member option context deepen answer"
 
@@ -67,19 +75,20 @@ def PluralNetwork(width: int, node_width: int, rows: int) -> Model:
         _forward,
         init=_init,
         dims={"width": width, "node_width": node_width, "rows": rows},
-        params=dict.fromkeys([*FIXED, *_TABLES, *layers]),
+        params=dict.fromkeys([*FIXED, *dict(_TABLES.values()), *layers]),
         attrs={"dropout_rate": 0.0},
     )
 
 
 def as_rows(x: Inputs, rows: int) -> Inputs:
     """The inputs with floats, and with rows of the tables for ids."""
-
-    def hashed(ids: np.ndarray) -> np.ndarray:
-        flat = ids.reshape(-1, ids.shape[-1]).astype("int64")
-        return table_rows(flat, rows).reshape(ids.shape)
-
-    ids = {key: hashed(getattr(x, key)) for key in x._fields if key.endswith("_ids")}
+    # Each feature of an actor counts once for this form, and once for all forms.
+    both = np.concatenate([x.actor_ids, x.actor_ids // FORMS], axis=-1)
+    ids = {}
+    for key, (_, multiple) in _TABLES.items():
+        own = both if key == "actor_ids" else getattr(x, key)
+        flat = own.reshape(-1, own.shape[-1]).astype("int64")
+        ids[key] = table_rows(flat, rows * multiple).reshape(own.shape)
     return x._replace(
         states=x.states.astype("float32"), links=x.links.astype("float32"), **ids
     )
@@ -179,11 +188,10 @@ def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     sample: Sequence[Inputs] = [question.inputs for some in X for question in some]
     standardise(model, "state", [x.states for x in sample])
     standardise(model, "link", [x.links for x in sample])
-    for name, size in zip(
-        _TABLES, (node_width, node_width, width, width, width), strict=True
-    ):
+    for name, multiple in _TABLES.values():
+        size = node_width if name in ("node_table", "anaphor_table") else width
         # Zeros, so that a feature that training never saw adds nothing.
-        model.set_param(name, model.ops.alloc2f(rows, size))
+        model.set_param(name, model.ops.alloc2f(rows * multiple, size))
     shapes = {
         "node": (sample[0].states.shape[1], node_width),
         "sides": (node_width, 4 * width),

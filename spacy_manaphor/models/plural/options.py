@@ -9,12 +9,10 @@ import numpy as np
 from ...text.plural_forms import Form
 from ..arrays import Params, log_softmax, sigmoid
 from ..layers import Floats
+from .features import describe_members, describe_options
 from .groups import Answer, Beliefs, Groups, is_set, wording
 from .network import (
-    GROUP,
-    N_HISTORY,
     NONE,
-    SET,
     UNLISTED,
     UNRESOLVED,
     Options,
@@ -22,11 +20,9 @@ from .network import (
     score_members,
     score_options,
 )
-from .question import ACTORS, Item
+from .question import Item
 
 _MAX_GROUPS, _MAX_NEW_SETS, _MAX_OLD_SETS, _MAX_SIZE = 4, 24, 8, 12
-#: The log probability of a member that is no candidate, and of what nothing carries.
-_ABSENT, _UNHEARD = -5.0, -14.0
 _SURELY = np.log(0.97)
 
 
@@ -57,10 +53,10 @@ def choose(
     if item.plural.form == Form.NOUN:
         carried = _for_noun(carried)
     short = np.argsort(-scores.members[: len(item.actors)], kind="stable")[:shortlist]
-    history = _history(scores, item, groups, carried, short)
+    history = describe_members(scores, item, groups, carried, short)
     members = score_members(p, scores, history)
     answers = _answers(scores, members, item, groups, carried, shortlist)
-    options = _options(scores, members, item, groups, carried, answers)
+    options = describe_options(scores, members, item, groups, carried, answers)
     logits = score_options(p, scores, members, options)
     chances = np.exp(log_softmax(logits / temperature)).tolist()
     return Choice(
@@ -75,45 +71,6 @@ def choose(
 def _for_noun(carried: Beliefs) -> Beliefs:
     sets = {a: p for a, p in carried.items() if is_set(a) or a == UNLISTED}
     return sets | {NONE: max(0.0, sum(carried.values()) - sum(sets.values()))}
-
-
-def _marginals(beliefs: Beliefs, place: dict[int, int], of_sets: bool = True) -> Floats:
-    found = np.zeros(ACTORS, "float32")
-    for answer, chance in beliefs.items():
-        if isinstance(answer, frozenset) and (len(answer) > 1) == of_sets:
-            found[[place[actor] for actor in answer if actor in place]] += chance
-    return found
-
-
-def _together(groups: Groups, some: list[int], others: list[int], now: int) -> Floats:
-    """How much each two have been in one set: (n_some, n_others, n_spans)."""
-    pairs = [(a, b) if a < b else (b, a) for a in some for b in others]
-    return groups.pairs.weights(pairs, now).reshape(len(some), len(others), 3)
-
-
-def _history(
-    scores: Scores, item: Item, groups: Groups, carried: Beliefs, short: np.ndarray
-) -> Floats:
-    actors, now = item.actors, item.plural.now
-    place = {actor: k for k, actor in enumerate(actors)}
-    history = np.zeros((ACTORS, N_HISTORY), "float32")
-    history[:, 0] = taken = _marginals(carried, place)
-    in_sets = sum(chance for answer, chance in carried.items() if is_set(answer))
-    history[:, 1] = in_sets - taken
-    history[:, 2] = _marginals(carried, place, of_sets=False)
-    for column, form in enumerate((item.plural.form, Form.THEY, Form.WE), 3):
-        history[:, column] = _marginals(groups.last.get(form, {}), place)
-    history[: len(actors), 6:9] = groups.members.weights(actors, now)
-    likely = sigmoid(scores.members[short[:3]])
-    together = _together(groups, actors, [actors[k] for k in short[:3]], now)
-    history[: len(actors), 9:12] = likely @ together
-    for listed, age in item.lists.items():
-        inside = [place[actor] for actor in listed if actor in place]
-        own = sigmoid(scores.members[inside])
-        mates = (own.sum() - own) / (len(listed) - 1) * np.exp(-age / 300)
-        history[inside, 12] = np.maximum(history[inside, 12], mates)
-    history[:, 13] = scores.members.clip(-8, 8) / 4
-    return history
 
 
 @cache
@@ -170,118 +127,3 @@ def _answers(
         )
         answers += [UNRESOLVED, *(a for a in singles if speaker not in a)]
     return list(dict.fromkeys(answers))
-
-
-def _options(
-    scores: Scores,
-    members: Floats,
-    item: Item,
-    groups: Groups,
-    carried: Beliefs,
-    answers: list[Answer],
-) -> Options:
-    plural, count = item.plural, len(answers)
-    place = {actor: k for k, actor in enumerate(item.actors)}
-    sets = [a if isinstance(a, frozenset) else frozenset[int]() for a in answers]
-    inside = np.zeros((count, ACTORS + 1), "float32")
-    inside[
-        [n for n, some in enumerate(sets) for _ in some],
-        [place.get(actor, ACTORS) for some in sets for actor in some],
-    ] = 1
-    inside = inside[:, :ACTORS]
-    size = np.array(list(map(len, sets)), "float32")
-    absent = size - inside.sum(1)
-    kinds = [a if isinstance(a, int) else SET if len(a) > 1 else GROUP for a in answers]
-    taken = np.array([carried.get(answer, 0.0) for answer in answers], "float32")
-
-    def share(values: np.ndarray) -> Floats:
-        return inside[:, : len(values)] @ values / np.maximum(size, 1)
-
-    def has(actors: tuple[int | None, ...]) -> Floats:
-        return inside[:, [place[actor] for actor in actors if actor in place]].sum(1)
-
-    chances = sigmoid(members)
-    speaks, hears = has((plural.speaker,)), has(plural.hearers)
-    animate, several, named, sex = item.traits.T
-    ages = np.array([item.lists.get(some, 1e9) for some in sets], "float32")
-    columns = [
-        *(size == n for n in (2, 3, 4)),
-        size > 4,
-        absent,
-        taken,
-        np.full(count, np.exp(scores.links[0])),
-        (size > 1) * (size == plural.count),
-        (size > 1) * (size < plural.count),
-        (size > plural.count) * (plural.count > 0),
-        speaks,
-        hears,
-        speaks * hears * (size == 2),
-        share(animate),
-        share(animate) * (1 - share(animate)) * 4,
-        share(several),
-        share(several) > 0,
-        share(named),
-        share(sex == 1) * share(sex == 2) * 4,
-        (chances * inside + (1 - inside)).min(1) * (size > 1),
-        (chances * (1 - inside)).max(1) * (size > 1),
-        share(chances),
-        *(np.exp(-ages / span) for span in (30, 300, 3000)),
-        *_against(
-            {s: np.exp(-age / 200) for s, age in item.lists.items()},
-            inside,
-            size,
-            place,
-        ),
-        *_against(carried, inside, size, place),
-        *groups.sets.weights(sets, plural.now).T,
-        *groups.named.weights([(some, wording(plural)) for some in sets], plural.now).T,
-        *_cohesion(groups, item, inside, size),
-        [groups.last.get(plural.form, {}).get(answer, 0.0) for answer in answers],
-    ]
-    return Options(
-        np.eye(SET + 1, dtype="float32")[kinds],
-        inside,
-        np.log(taken + np.float32(np.exp(_UNHEARD))),
-        np.logaddexp(scores.links[0], np.float32(-4)) + absent * np.float32(_ABSENT),
-        np.array(columns, dtype="float32").T,
-    )
-
-
-def _against(
-    known: Beliefs, inside: Floats, size: Floats, place: dict[int, int]
-) -> list[Floats]:
-    """How much each option overlaps these sets, splits them, adds one and drops one."""
-    sets = [
-        (a, p)
-        for a, p in known.items()
-        if isinstance(a, frozenset) and len(a) > 1 and p > 0.01
-    ]
-    theirs = np.zeros((len(sets), ACTORS), "float32")
-    for row, (some, _) in zip(theirs, sets, strict=True):
-        row[[place[actor] for actor in some if actor in place]] = 1
-    other, weight = np.array([(len(a), p) for a, p in sets], "float32").reshape(-1, 2).T
-    shared, size = inside @ theirs.T, size[:, None]
-    return [
-        ((relation * (size > 1)) @ weight).clip(max=1.5)
-        for relation in (
-            2 * shared / (size + other),
-            (shared > 0) & (shared < other),
-            (shared == other) & (size == other + 1),
-            (shared == size) & (size == other - 1),
-        )
-    ]
-
-
-def _cohesion(groups: Groups, item: Item, inside: Floats, size: Floats) -> list[Floats]:
-    """Means over each option's pairs: of past company, and of standing close."""
-    used = np.flatnonzero(inside[size > 1].any(0))
-    actors = [item.actors[k] for k in used]
-    pairs = _together(groups, actors, actors, item.plural.now)
-    at = np.array([(item.mentions[k] or [-1000 * (k + 1)])[0] for k in used])
-    close = np.exp(-np.abs(at[:, None] - at) / 12) * (1 - np.eye(len(used)))
-    own = inside[:, used]
-    tables = (*pairs.transpose(2, 0, 1), close)
-    return [
-        ((own @ table) * own).sum(1) / np.maximum(size * (size - 1), 1)
-        for table in tables
-    ]

@@ -11,6 +11,7 @@ from ...results.schema import SET_KINDS, Record, as_score
 from ...text.plural_forms import Form, extent_of
 from ...text.traits import NAMES
 from ..arrays import sigmoid
+from .calibration import evidence
 from .cast import Actor, remember
 from .groups import Answer, is_set
 from .network import NONE, UNLISTED, UNRESOLVED, Scores
@@ -31,6 +32,7 @@ class Decision:
 
     set_above: float
     noun_above: float
+    exactness: float
     known_above: float
     calibration: tuple[float, ...]
 
@@ -58,7 +60,7 @@ class Writer:
             return
         record: Record = {
             "word": reader.offsets(i, i),
-            "score": as_score(self._score(item, choice, answer)),
+            "score": 0.0,
             "span": reader.offsets(*extent_of(reader.words, i)),
             "kind": "none" if answer == NONE else "unresolved",
             "form": item.plural.form.name.lower(),
@@ -72,6 +74,7 @@ class Writer:
             )
         elif answer != NONE:
             record["known"] = self._members(item, scores, self._known(item, choice))
+        record["score"] = as_score(self._score(item, choice, answer))
         if group := reader.tracked.get(i):
             ids = sorted(member["entity"] for member in record["members"])
             self._sets[group[0]][tuple(ids * (record["kind"] in SET_KINDS))] += 1
@@ -124,7 +127,8 @@ class Writer:
                 else self.decision.noun_above
             )
             if f1.max() > least:
-                return choice.answers[sets[int(f1.argmax())]]
+                worth = f1 + self.decision.exactness * chances[sets]
+                return choice.answers[sets[int(worth.argmax())]]
         groups = {
             a: p for a, p in beliefs.items() if isinstance(a, frozenset) and len(a) == 1
         }
@@ -140,27 +144,10 @@ class Writer:
         chance = choice.beliefs[answer]
         if not is_set(answer):
             return chance
-        return calibrated(
-            self.decision.calibration, self.evidence(item, answer, chance)
-        )
-
-    def evidence(self, item: Item, answer: Answer, chance: float) -> list[float]:
-        """What bears on whether a set's members are the right entities."""
         assert isinstance(answer, frozenset)
-        chance = min(max(chance, 1e-4), 1 - 1e-4)
-        actors = [self.reader.cast.actors[serial] for serial in answer]
-        # An unnamed person in a long text is often someone who has a name elsewhere.
-        length = min(1.0, item.plural.now / 3000)
-        nameless = sum(
-            a.is_animate and not a.is_named and a is not self.reader.cast.narrator
-            for a in actors
-        )
-        return [
-            1.0,
-            float(np.log(chance / (1 - chance))),
-            length,
-            length * min(nameless, 2),
-        ]
+        entities = [self._entity(self.reader.cast.actors[n]) for n in sorted(answer)]
+        clues = evidence(chance, item.plural.now, entities)
+        return float(sigmoid(np.dot(self.decision.calibration, clues)))
 
     def _known(self, item: Item, choice: Choice) -> frozenset[int]:
         plural, sure = item.plural, choice.members > self.decision.known_above
@@ -203,8 +190,9 @@ class Writer:
             place = self._place(item, scores, actor)
             entity, naming = self._entity(actor), actor.naming or {}
             name = naming.get("name")
-            if actor.is_named and actor.sort not in NAMES:
-                name, naming = entity["name"], {}
+            # The tracker has no surname for the first of "Mr. and Mrs. Voss".
+            if actor.is_named and not (name or "").startswith(f"{entity['name']} "):
+                name, naming = entity["name"], naming if actor.sort in NAMES else {}
             members[entity["id"]] = {
                 **place,
                 "name": name,
@@ -240,7 +228,3 @@ class Writer:
             }
         self._used[actor] = None
         return actor.entity
-
-
-def calibrated(weights: Sequence[float], evidence: Sequence[float]) -> float:
-    return float(sigmoid(np.dot(weights, evidence)))

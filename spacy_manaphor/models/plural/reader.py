@@ -136,8 +136,9 @@ class Reader:
         if role.startswith("nsubj") or role in ("dobj", "dative", "pobj"):
             actor.governor = self.clock + governor(words, i)
         if sort in NAMES:
-            if name_start(words, i) < i or actor.naming is None:
-                actor.naming = _fuller(self._naming(i, sort), actor.naming)
+            naming = self._naming(i, sort)
+            if naming and naming["name"] == (actor.entity or {}).get("name"):
+                actor.naming = naming
             cast.index(actor, words.lower[i])
         elif sort > Sort.ONES:
             cast.index(actor, words.lemma[i])
@@ -149,13 +150,6 @@ def is_called(words: Words, i: int) -> bool:
     before, after = words.lower_at(first - 1), words.lower_at(i + 1)
     opens = not before.isalnum() or words.sentence_of(i).start == first
     return opens and not after[:1].isalnum() and after != "'s"
-
-
-def _fuller(naming: Record | None, other: Record | None) -> Record | None:
-    """The later one, unless it has fewer words."""
-    if naming and other and len(naming["name"].split()) < len(other["name"].split()):
-        return other
-    return naming or other
 
 
 def _worth(sort: int) -> int:
