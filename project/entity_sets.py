@@ -26,6 +26,7 @@ def read_entity_sets(
     return {
         "litbank": list(read_entities(upstream / "litbank", novels, tagger)),
         "scenes": list(read_scenes(corpus / f"scenes-{split}.jsonl", upstream)),
+        "present": list(read_scenes(corpus / f"present-{split}.jsonl", upstream)),
         "gum": list(read_gum(upstream / "gum", split, left_out=tested)),
         "gap": list(read_gap(upstream / "gap", split)),
     }

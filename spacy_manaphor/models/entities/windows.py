@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from ...text.anaphors import find_plurals
 from ...text.candidates import Suggester
+from ...text.kin import kin_form
 from ...text.plural_forms import may_be_plural
 from ...text.quotations import Quoted, quoted_words
 from ...text.traits import Sort, sort_of
@@ -42,8 +43,9 @@ class EntityWindow(Window):
         marks = [
             self.inside(i) for quote in quotes for i in (quote.start, quote.end - 1)
         ]
-        plurals = (i for i in stretch if may_be_plural(words, i))
-        self.points = sorted({*mentions, *marks, *plurals})
+        # The other models' anaphors, so that all can read this one encoding.
+        anaphors = (i for i in stretch if may_be_plural(words, i) or kin_form(words, i))
+        self.points = sorted({*mentions, *marks, *anaphors})
         # A name with a hyphen is one mention, headed by its last word.
         self.mentions = [
             i for i in mentions if hyphened_name_end(words, i) not in mentions
