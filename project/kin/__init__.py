@@ -1,0 +1,1 @@
+"""Labels for *one*, its kin and the chains around them, in present-day text."""
