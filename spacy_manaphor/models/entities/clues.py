@@ -21,7 +21,7 @@ PARAGRAPHS = (1, 2, 3, 4, 6, 12, 40)
 _SEXES = {None: 0, MALE: 1, FEMALE: 2}
 _KIN = {noun: n for n, noun in enumerate(sorted(set(KIN.values())), 1)}
 # How many entities compete that have no mention among the node's pairs.
-_FAR_PEOPLE, _FAR_GROUPS = 8, 3
+_FAR_PEOPLE, _FAR_GROUPS, _FAR_TOPICS = 8, 3, 3
 
 
 class Clues:
@@ -119,6 +119,9 @@ class MentionClues(Clues):
             yield from self.recent_people(self.sex)
         elif shelf == "groups":
             yield from islice(memory.recent(shelf), _FAR_GROUPS)
+        elif sort == Sort.IT:
+            topics = (entity for entity in memory.recent(shelf) if entity.count > 1)
+            yield from islice(topics, _FAR_TOPICS)
 
     def admits(self, entity: Entity) -> bool:
         if entity is self.owner or (self.sex and entity.sex not in (None, self.sex)):

@@ -33,6 +33,8 @@ _REACH = [
     (_PARTICIPANTS, _PARTICIPANTS, 3),
     (_PARTICIPANTS, PERSONS, 3),
     ({Sort.IT}, _NOUNS | {Sort.IT}, 12),
+    ({Sort.IT}, {Sort.NAME, Sort.IT}, 6),
+    ({Sort.THEY}, {Sort.THING, Sort.IT}, 3),
     (_NOUNS, _NOUNS | {Sort.IT}, 3),
     ({Sort.THEY, Sort.BOTH}, _PEOPLE | {Sort.THEY, Sort.THINGS, Sort.NAME}, 12),
     ({Sort.THEY, Sort.BOTH}, {Sort.WE, Sort.INDEFINITE, Sort.PERSON}, 3),
@@ -41,7 +43,7 @@ _REACH = [
     ({Sort.THINGS}, {Sort.THINGS, Sort.THEY}, 2),
     (_ROLES, _ROLES, 10),
 ]
-_MAX_SPEAKERS, _MAX_SAME_WORD = 18, 2
+_MAX_SPEAKERS, _MAX_SAME_WORD, _MAX_OWN_TOPICS = 18, 2, 8
 
 
 class Inputs(NamedTuple):
@@ -95,6 +97,13 @@ def _pairs(nodes: Nodes, wanted: NDArray[np.bool_]) -> tuple[Ints, Ints]:
     is_noun = (sort > Sort.ONES) & (sort < VOICE)
     same = (lemma[nearest] == lemma[rows, None]) & is_noun[rows, None]
     chosen |= first(same & earlier, _MAX_SAME_WORD)
+    # In a conversation, people return to what they themselves brought up.
+    speaker, turn = (np.array(values) for values in nodes.turns)
+    is_own = (speaker[nearest] == speaker[rows, None]) & (
+        turn[nearest] < turn[rows, None]
+    )
+    is_own &= among({Sort.IT, Sort.THEY})[rows, None] & is_noun[nearest]
+    chosen |= first(is_own & earlier, _MAX_OWN_TOPICS)
     # Who speaks may show later too: in a name, or in the narrator's "I".
     place = np.array(nodes.place)
     is_told = among(PERSONS | {Sort.SPEAKER}) & (place <= Place.TAG)
@@ -165,7 +174,11 @@ def _pair_ids(nodes: Nodes, left: Ints, right: Ints) -> Ints:
     lemmas = [nodes.words.lemma[i] for i in nodes.governor]
     _, speaks = sides([lemma in forms.SPEECH_VERBS for lemma in lemmas])
     runs_on, _ = sides([nodes.words.lower[i - 1] == "," for i in nodes.last])
+    speakers, turns = nodes.turns
+    speaker, its_speaker = sides(speakers)
+    voices = (speaker > 0) * (1 + (speaker == its_speaker))
     columns = [
+        (voices * 8 + steps(turns, 5)) * N_SORTS + sort,
         ((((role * 3 + tag) * 2 + is_tagged) * 2 + speaks) * 2 + runs_on) * 2
         + (at > word),
         (sort * N_SORTS + other) * 2 + (left == right),

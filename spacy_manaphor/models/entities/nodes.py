@@ -2,6 +2,8 @@
 
 from bisect import bisect_right
 from enum import IntEnum
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -95,6 +97,16 @@ class Nodes:
 
     def __len__(self) -> int:
         return len(self.word)
+
+    @cached_property
+    def turns(self) -> tuple[list[int], list[int]]:
+        """For each node a number for its turn's speaker, or 0, and one for the turn."""
+        stretch = self.window.stretch
+        labels = self.words.speaker[stretch.start : stretch.stop]
+        number = {label: n for n, label in enumerate(dict.fromkeys([None, *labels]))}
+        turn = np.cumsum([0, *(a != b for a, b in pairwise(labels))]).tolist()
+        at = [self.window.inside(i) - stretch.start for i in self.word]
+        return [number[labels[i]] for i in at], [turn[i] for i in at]
 
     def voice_of(self, quote: int) -> int:
         return self.n_mentions + 2 * quote
