@@ -26,7 +26,11 @@ def install(pipeline: Path, preset: str) -> None:
     for name, settings in ours.items():
         # Parts that were trained on from a preset are described beside their weights.
         kept = Config().from_disk(pipeline / name / "preset.cfg")
-        given = {key: settings[key] for key in ("model", "sense") if settings.get(key)}
+        given = {
+            key: settings[key]
+            for key in ("model", "sense", "items")
+            if settings.get(key)
+        }
         target = folder / settings["factory"]
         shutil.rmtree(target, ignore_errors=True)
         shutil.copytree(pipeline / name, target)

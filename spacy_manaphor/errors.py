@@ -51,6 +51,11 @@ class Errors:
         "The model of {name} must be built by spacy_manaphor.EntityTracker.v1. To use "
         "another resolver's chains, name their span groups with `chains_prefix`."
     )
+    NO_ITEM_MODEL = (
+        "The `items` of {name} must be built by spacy_manaphor.ItemModel.v1. Leave it "
+        "out to do without referents and the kin of *one*."
+    )
+    NO_PART = "{name} has no part {part!r} to freeze. Choose from {known}."
     NO_CAST = (
         "Can't read the cast {path!r}: {cause}. Give the path of a CSV file that has "
         "a column headed name."

@@ -93,7 +93,10 @@ class _Sheet:
     def _links(self, n: int, noun: str, fill: str, referent: str) -> Record:
         links: Record = {"head": None, "referent": None}
         if noun != "-":
-            links |= {"head": self._noun(n, noun), "fill": None if fill == "-" else fill}
+            links |= {
+                "head": self._noun(n, noun),
+                "fill": None if fill == "-" else fill,
+            }
         if referent != "-":
             if (item := self._number(referent)) >= n:
                 raise ValueError("the referent must come before the word")

@@ -15,7 +15,7 @@ _PARTICIPANTS = forms.SPEAKER | forms.HEARER | forms.WE
 
 
 def make_sheet(doc: Doc, turns: Sequence[Record]) -> tuple[Record, str]:
-    """The offsets of the numbered and the starred words, and what the labeller reads."""
+    """The offsets of the numbered words, and what the labeller reads."""
     words, text = read_words(doc), doc.text
     everything = range(len(words))
     starred = {i for i in everything if kin_form(words, i) and not _modifies(words, i)}
@@ -41,8 +41,10 @@ def make_sheet(doc: Doc, turns: Sequence[Record]) -> tuple[Record, str]:
 def _modifies(words: Words, i: int) -> bool:
     """True only where the noun surely stands beside the word."""
     is_before_noun = words.head[i] == i + 1 and words.tag_at(i + 1).startswith("NN")
-    return is_before_noun and words.lower[i] not in forms.ONES and not (
-        words.lower[i + 1] in forms.ONES or kin_form(words, i + 1)
+    return (
+        is_before_noun
+        and words.lower[i] not in forms.ONES
+        and not (words.lower[i + 1] in forms.ONES or kin_form(words, i + 1))
     )
 
 

@@ -48,7 +48,8 @@ def plurals_of(scene: Record, text: str) -> list[Record]:
     def members(numbers: list[int], word: list[int]) -> list[Record]:
         mentions = (scene["entities"][n]["mentions"] or [word] for n in numbers)
         return [
-            {"head": own[0], "entity": n} for n, own in zip(numbers, mentions, strict=True)
+            {"head": own[0], "entity": n}
+            for n, own in zip(numbers, mentions, strict=True)
         ]
 
     records = []

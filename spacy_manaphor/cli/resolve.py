@@ -13,7 +13,7 @@ import typer
 
 from ..long.engine import RunError, Settings
 from ..output.printable import printable
-from ..output.rewrite import DEFAULT_MIN_SCORE, KINDS
+from ..output.rewrite import DEFAULT_MIN_SCORE, KINDS, check_kinds
 from ..pipeline.entity_tracker import open_cast
 from ..pipeline.presets import DEFAULT_PRESET, PRESETS, preset_folder
 from ..text.cast import CastRow
@@ -83,7 +83,7 @@ def resolve(
         typer.Option(min=0, max=1, help="Drop the links of anaphors that score less."),
     ] = None,
     kinds: Annotated[
-        str, typer.Option(help="For --format text: what to spell out.")
+        str, typer.Option(help="For --format text: what to spell out, or all.")
     ] = ",".join(KINDS),
     min_score: Annotated[
         float,
@@ -193,13 +193,10 @@ def _check_output(output: Path, paths: list[Path]) -> None:
 
 
 def _parse_kinds(listed: str) -> list[str]:
-    kinds = {kind.strip() for kind in listed.split(",")}
-    if unknown := sorted(kinds.difference(KINDS)):
-        raise typer.BadParameter(
-            f"Can't rewrite the kind {unknown[0]!r}. Choose from: {','.join(KINDS)}.",
-            param_hint="--kinds",
-        )
-    return sorted(kinds)
+    try:
+        return sorted(set(check_kinds(kind.strip() for kind in listed.split(","))))
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--kinds") from None
 
 
 def _use_utf8() -> None:

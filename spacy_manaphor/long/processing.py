@@ -8,6 +8,7 @@ from spacy.tokens import Doc
 
 from ..pipeline.dialogue import mark_turns
 from ..pipeline.entity_tracker import EntityTracker
+from ..pipeline.one_antecedent import OneAntecedent
 from ..pipeline.pipe import AnaphorPipe
 from ..pipeline.plural_clusterer import PluralClusterer
 from ..text.cleaning import CleanText, clean, for_parser
@@ -64,9 +65,18 @@ class Stages:
     def resolve(self, docs: Iterable[Doc]) -> Iterator[Doc]:
         return self._run(self._ours, docs)
 
-    def resolve_anaphors(self, doc: Doc) -> Doc:
-        """Without the components that read a long text's pieces as one."""
-        return next(self._run([n for n in self._ours if n not in self._carried], [doc]))
+    def resolve_anaphors(self, doc: Doc, start: int) -> Doc:
+        """Without the components that read a long text's pieces as one.
+
+        start: The characters before it have been read with the piece before.
+        """
+        for name in (name for name in self._ours if name not in self._carried):
+            if isinstance(pipe := self.nlp.get_pipe(name), OneAntecedent):
+                # Its windows must start where the tracker's do, to be encoded once.
+                pipe.set_annotations([doc], pipe.predict([doc], start))
+            else:
+                doc = next(self._run([name], [doc]))
+        return doc
 
     def finish(self, docs: Iterable[Doc]) -> Iterator[Doc]:
         return self._run(self._rest, docs)

@@ -65,7 +65,7 @@ class Stitcher:
         (parsed,) = self.stages.parse(
             [(self.text[at:end], turns_within(self.turns, at, end))]
         )
-        resolved = self.stages.resolve_anaphors(parsed.as_typed())
+        resolved = self.stages.resolve_anaphors(parsed.as_typed(), start - at)
         stored = storage.read(resolved)
         results = {key: shift(stored[key], at) for key in ATTRIBUTES if key in stored}
         plurals = results.get("plural_anaphors", [])

@@ -1,7 +1,6 @@
 """The `entity_tracker` component."""
 
-from collections.abc import Iterable, Iterator, Sequence, Set
-from contextlib import ExitStack, contextmanager, nullcontext
+from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
 from typing import Any
 
@@ -60,18 +59,8 @@ class EntityTracker(AnaphorPipe):
         self._cast = rows
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
-        _, later = self.neighbours() or (None, None)
-        is_wanted = later is None or any(pipe.reads_entities for pipe in later)
-        with self.holding() if is_wanted else nullcontext():
+        with self.sharing():
             return [self.track(doc) for doc in docs]
-
-    @contextmanager
-    def holding(self) -> Iterator[None]:
-        """Keep what is encoded in this block for the plural model to read."""
-        with ExitStack() as stack:
-            for encoder in self.transformers:
-                stack.enter_context(encoder.held.filling())
-            yield
 
     def track(
         self,

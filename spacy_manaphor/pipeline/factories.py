@@ -93,7 +93,7 @@ def make_one_classifier(
     "one_antecedent",
     assigns=["doc._.one_anaphors"],
     requires=["token.tag", "token.dep", "doc._.one_uses"],
-    default_config=_defaults("AntecedentScorer", sense=None),
+    default_config=_defaults("AntecedentScorer", sense=None, items=None),
     default_score_weights={
         "one_antecedent_acc": 0.6,
         "one_relation_acc": 0.2,
@@ -109,11 +109,12 @@ def make_one_antecedent(
     encoder: str | None,
     threshold: float | None,
     scorer: Scorer | None,
+    items: Any = None,
 ) -> OneAntecedent:
     return OneAntecedent(
         nlp,
         name,
-        {"model": model, "sense": sense},
+        {"model": model, "sense": sense, "items": items},
         preset=preset,
         encoder=encoder,
         threshold=threshold,

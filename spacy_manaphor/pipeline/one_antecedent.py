@@ -7,8 +7,10 @@ from spacy.tokens import Doc
 
 from ..errors import Errors
 from ..models.base import AnaphorModel
+from ..models.one.items import ItemModel
 from ..results import storage
-from ..results.schema import Record
+from ..results.schema import Record, is_one
+from ..text.words import read_words
 from .pipe import AnaphorPipe
 
 _LINKS = (
@@ -20,6 +22,7 @@ _LINKS = (
     "contrasting",
     "fill",
 )
+_NO_REFERENT: Record = {"referent": None, "referent_score": 0.0}
 
 
 class OneAntecedent(AnaphorPipe):
@@ -32,7 +35,8 @@ class OneAntecedent(AnaphorPipe):
 
     The `model` ranks antecedents. The `sense` model then says which modifiers carry
     over. If that is no network, it needs a method `describe(doc, record)` that
-    returns the sense fields of a record with an antecedent.
+    returns the sense fields of a record with an antecedent. The `items` model adds
+    the kin of *one*, and referents.
     """
 
     factory = "one_antecedent"
@@ -46,26 +50,59 @@ class OneAntecedent(AnaphorPipe):
     def given(self, doc: Doc) -> Sequence[Record]:
         return [u for u in storage.records(doc, "one_uses") if u["use"] == "anaphoric"]
 
-    def predict(self, docs: Iterable[Doc]) -> list[list[Record]]:
+    @property
+    def reads_windows(self) -> bool:
+        return "items" in self.parts
+
+    def predict(self, docs: Iterable[Doc], start: int = 0) -> list[list[Record]]:
+        """start: The characters before it are only context, as in a piece of a text."""
         docs = list(docs)
         ranked = super().predict(docs)
+        if self.reads_windows:
+            self._add_items(docs, ranked, start)
         for doc, records in zip(docs, ranked, strict=True):
             uses = self.given(doc)
             doubted = {use["word"][0] for use in uses if use.get("below_threshold")}
             records[:] = [
-                self.unlink(record) if record["word"][0] in doubted else record
-                for record in records
+                self.unlink(r) | _NO_REFERENT if r["word"][0] in doubted else r
+                for r in records
             ]
         if "sense" in self.parts:
             self._add_senses(docs, ranked)
         return ranked
 
+    def set_annotations(self, docs: Iterable[Doc], scores: list[list[Record]]) -> None:
+        for doc, records in zip(docs, scores, strict=True):
+            storage.write(doc, one_anaphors=list(map(self._sure, records)))
+
     def unlink(self, record: Record) -> Record:
         return {**record, **dict.fromkeys(_LINKS)}
 
+    def _sure(self, record: Record) -> Record:
+        if record["score"] < self.threshold:
+            record = self.unlink(record)
+        is_picked = record.get("referent_score", 1.0) >= self.threshold
+        picked = {} if is_picked and record.get("referent") else _NO_REFERENT
+        return {"form": "one", **record, **picked}
+
+    def _add_items(
+        self, docs: Sequence[Doc], ranked: list[list[Record]], start: int
+    ) -> None:
+        model = self.parts["items"]
+        if not isinstance(model, ItemModel):
+            raise ValueError(Errors.NO_ITEM_MODEL.format(name=self.name))
+        if not model.has_weights:
+            raise ValueError(Errors.UNTRAINED.format(name=self.name))
+        with self.sharing():
+            for doc, records in zip(docs, ranked, strict=True):
+                words = read_words(doc)
+                first = words.within((start, len(words.source))).start
+                records[:] = model.resolve(words, records, self.given(doc), first)
+
     def _add_senses(self, docs: Sequence[Doc], ranked: list[list[Record]]) -> None:
         linked = [
-            [r for r in records if r.get("antecedent_head")] for records in ranked
+            [r for r in records if r.get("antecedent_head") and is_one(r)]
+            for records in ranked
         ]
         sense: Any = self.parts["sense"]
         if isinstance(sense, AnaphorModel):

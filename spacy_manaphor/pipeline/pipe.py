@@ -47,6 +47,7 @@ class AnaphorPipe(TrainablePipe):
     factory: ClassVar[str]
     attribute: ClassVar[str]
     _threshold: float
+    _frozen: tuple[str, ...] = ()
 
     def __init__(
         self,
@@ -125,8 +126,8 @@ class AnaphorPipe(TrainablePipe):
         return self._parts is None or bool(self.networks)
 
     @property
-    def reads_entities(self) -> bool:
-        """Whether it works on the tracker's entities, and on the same windows."""
+    def reads_windows(self) -> bool:
+        """Whether it reads the tracker's windows."""
         return False
 
     def neighbours(self) -> tuple[list["AnaphorPipe"], list["AnaphorPipe"]] | None:
@@ -139,6 +140,29 @@ class AnaphorPipe(TrainablePipe):
             if self in ours:
                 return ours[: ours.index(self)], ours[ours.index(self) + 1 :]
         return None
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        """Keep the tracker's windows that are encoded in this block."""
+        with ExitStack() as stack:
+            for held in {encoder.held for encoder in self.transformers}:
+                stack.enter_context(held.filling())
+            yield
+
+    @contextmanager
+    def sharing(self) -> Iterator[None]:
+        """The same if a later component reads them. Otherwise they go afterwards."""
+        _, later = self.neighbours() or (None, None)
+        if later is None or any(pipe.reads_windows for pipe in later):
+            with self.holding():
+                yield
+        else:
+            yield
+            self.release()
+
+    def release(self) -> None:
+        for encoder in self.transformers:
+            encoder.held.release()
 
     @property
     def _pipelines(self) -> WeakSet[Language]:
@@ -207,8 +231,19 @@ class AnaphorPipe(TrainablePipe):
         get_examples: Callable[[], Iterable[Example]],
         *,
         nlp: Language | None = None,
+        frozen: Sequence[str] = (),
     ) -> None:
-        """Give random weights to networks that have none. A preset keeps its own."""
+        """Give random weights to networks that have none. A preset keeps its own.
+
+        frozen: The parts, such as "sense", that training leaves as they are.
+        """
+        if unknown := [part for part in frozen if part not in self.parts]:
+            raise ValueError(
+                Errors.NO_PART.format(
+                    name=self.name, part=unknown[0], known=[*self.parts]
+                )
+            )
+        self._frozen = tuple(frozen)
         for network in self.networks.values():
             if not network.has_weights:
                 examples = map(self._checked, get_examples())
@@ -227,7 +262,7 @@ class AnaphorPipe(TrainablePipe):
         examples = list(examples)
         validate_examples(examples, f"{type(self).__name__}.update")
         examples = [self._checked(example) for example in examples]
-        for network in self.networks.values():
+        for network in self._learning():
             set_dropout_rate(network, drop)
             losses[self.name] += self._trainer.update(network, examples)
         if sgd not in (None, False):
@@ -235,8 +270,11 @@ class AnaphorPipe(TrainablePipe):
         return losses
 
     def finish_update(self, sgd: Optimizer) -> None:
-        for network in self.networks.values():
+        for network in self._learning():
             network.finish_update(sgd)
+
+    def _learning(self) -> list[AnaphorModel]:
+        return [net for part, net in self.networks.items() if part not in self._frozen]
 
     @contextmanager
     def use_params(self, params: dict[Any, Any]) -> Iterator[None]:

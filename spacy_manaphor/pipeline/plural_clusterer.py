@@ -73,6 +73,10 @@ class PluralClusterer(AnaphorPipe):
         return isinstance(self.parts["model"], PluralModel)
 
     @property
+    def reads_windows(self) -> bool:
+        return self.reads_entities
+
+    @property
     def transformers(self) -> list[TransformerEncoder]:
         own = self.tracker.transformers if self.reads_entities else []
         return [*super().transformers, *own]
@@ -110,11 +114,6 @@ class PluralClusterer(AnaphorPipe):
             raise ValueError(Errors.UNTRAINED.format(name=self.name))
         first = words.within((start, len(words.source))).start
         return Resolved(*model.resolve(words, *tracked, scene, offset, first, new_id))
-
-    def release(self) -> None:
-        """Drop the encodings that a tracker has held for this component."""
-        for encoder in super().transformers:
-            encoder.held.release()
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Any]) -> None:
         for doc, found in zip(docs, scores, strict=True):

@@ -10,7 +10,7 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..results import storage
-from ..results.schema import SET_KINDS, Record
+from ..results.schema import SET_KINDS, Record, is_one
 from ..results.views import first_from, span_at
 from ..text.inflection import in_number
 from ..text.words import read_words
@@ -37,9 +37,9 @@ def count_uses(example: Example) -> Counts:
 
 
 def count_antecedents(example: Example) -> Counts:
-    counts: Counts = Counter()
+    counts = _count_items(example)
     for gold, guess in aligned(example, "one_anaphors"):
-        if not gold.get("antecedent_head"):
+        if not (gold.get("antecedent_head") and is_one(gold)):
             continue
         counts["antecedents"] += 1
         if not has_right_head(example.predicted, gold, guess):
@@ -65,6 +65,40 @@ def count_antecedents(example: Example) -> Counts:
             counts["inherited found"] += len(found)
             counts["inherited hits"] += _hits([[span] for span in wanted], found)
     return counts
+
+
+def _count_items(example: Example) -> Counts:
+    counts: Counts = Counter()
+    for gold, guess in aligned(example, "one_anaphors"):
+        if "referent" in gold:
+            true, said = gold["referent"], guess.get("referent")
+            counts["referent gold"] += bool(true)
+            counts["referent found"] += bool(said)
+            counts["referent hits"] += _same_item(example.predicted, true, said)
+        if is_one(gold):
+            continue
+        counts.update({"kin gold": 1, "kin hits": bool(guess)})
+        if gold.get("antecedent_head"):
+            is_right = has_right_head(example.predicted, gold, guess)
+            counts.update({"kin heads": 1, "kin heads right": is_right})
+    if storage.read(example.reference).get("has_all_kin"):
+        guesses = storage.records(example.predicted, "one_anaphors")
+        counts["kin found"] += sum(not is_one(guess) for guess in guesses)
+    else:
+        counts["kin found"] += counts["kin hits"]
+    return counts
+
+
+def _same_item(
+    doc: Doc, true: Sequence[int] | None, said: Sequence[int] | None
+) -> bool:
+    """The labelled mention is right, and so is any other of its name."""
+    if not true or not said:
+        return False
+    name = doc.text[true[0] : true[1]]
+    return _overlap(true, said) or (
+        not name.islower() and name in doc.text[said[0] : said[1]]
+    )
 
 
 def count_plurals(example: Example) -> Counts:
@@ -103,6 +137,9 @@ def summarize_antecedents(counts: Counts) -> Scores:
         "one_fill_acc": _share(counts, "fills"),
         "one_fill_baseline": _ratio(counts["bare fills right"], counts["fills"]),
         **prf(counts, "inherited", "one_inherited"),
+        **prf(counts, "kin", "kin"),
+        "kin_antecedent_acc": _share(counts, "kin heads"),
+        **prf(counts, "referent", "referent"),
     }
 
 

@@ -92,6 +92,8 @@ def _is_trimmed(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, in
 def _is_one(offsets: tuple[int, int], info: ValidationInfo) -> tuple[int, int]:
     assert info.context is not None
     word = info.context["text"][offsets[0] : offsets[1]]
+    if (info.data or {}).get("form", "one") != "one":
+        return _is_trimmed(offsets, info)
     if word != word.strip() or spelling(word) not in forms.ONES:
         raise ValueError(f"{list(offsets)} is {word!r}: point it at 'one' or 'ones'")
     return offsets

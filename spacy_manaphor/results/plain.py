@@ -56,6 +56,8 @@ def _record(
     plain = _word_fields(doc, record)
     # None means "not computed" here, which gold data says by a missing key.
     unknown = {name for name in SENSE_FIELDS if plain.get(name) is None}
+    if plain.get("referent") is None:
+        unknown |= {"referent", "referent_score"}
     if record._source and record._source.doc is doc:
         stored = record._source.stored
         # The anaphor that it continued may be gone by now.

@@ -66,7 +66,7 @@ class Candidate(NamedTuple):
 
 @dataclass(frozen=True)
 class OneAnaphor(_WordRecord):
-    """An anaphoric *one*, and the noun phrase that gives its sense.
+    """An anaphoric *one* or one of its kin, and the noun phrase that gives its sense.
 
     >>> OneAnaphor(doc[6], antecedent=doc[0:3])
     """
@@ -82,9 +82,16 @@ class OneAnaphor(_WordRecord):
     inherited: list[Span] | None = None
     contrasting: list[Span] | None = None
     fill: str | None = None
+    form: str = "one"
+    referent: Span | None = None
+    referent_score: float = None  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.referent is not None:
+            _fill(self, referent=_as_span(self.referent))
+        if self.referent_score is None:
+            _fill(self, referent_score=float(self.referent is not None))
         if self.span is None:
             _fill(self, span=_as_span(self.token))
         if self.antecedent is None and self.antecedent_head is not None:

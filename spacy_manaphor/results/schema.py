@@ -45,6 +45,7 @@ Use = Literal["numeric", "generic", "partitive", "idiomatic", "object", "anaphor
 Subtype = Literal["impersonal", "indefinite", "person"]
 AntecedentType = Literal["kind", "set", "individual"]
 Relation = Literal["identical", "additional", "contrasting"]
+OneForm = Literal["one", "other", "numeral", "ordinal", "quantifier", "adjective"]
 Kind = Literal["split", "coordinated", "group", "unresolved", "none"]
 Form = Literal["they", "we", "you", "both", "noun"]
 
@@ -82,6 +83,8 @@ class _Candidate(Strict):
 
 
 class _OneAnaphor(Strict):
+    # It comes first, since the check of the word depends on it.
+    form: OneForm = "one"
     word: OneWord
     score: Score = 1.0
     span: Offsets | None = None
@@ -94,6 +97,8 @@ class _OneAnaphor(Strict):
     inherited: list[Link] | None = None
     contrasting: list[Link] | None = None
     fill: str | None = None
+    referent: Link | None = None
+    referent_score: Score = 1.0
 
     @model_validator(mode="after")
     def _head_is_inside(self) -> Self:
@@ -195,6 +200,8 @@ class _Results(Strict):
     preceding: _Preceding | None = None
     one_uses: list[_OneUse] | None = None
     one_anaphors: list[_OneAnaphor] | None = None
+    #: In gold data: whether every anaphor among the kin of *one* is listed.
+    has_all_kin: bool | None = None
     plural_anaphors: list[_PluralAnaphor] | None = None
     turns: list[_Turn] | None = None
     chains: list[list[Offsets]] | None = None
@@ -233,6 +240,11 @@ def form_of(word: str) -> str:
         if parts[0 if form != "both" else -1] in spellings:
             return form
     return "noun"
+
+
+def is_one(anaphor: Record) -> bool:
+    """False for the kin of *one*. Older data has no form."""
+    return anaphor.get("form", "one") == "one"
 
 
 def all_members(anaphor: Record) -> list[Record]:

@@ -76,6 +76,9 @@ def _one_anaphor(doc: Doc, record: Record) -> OneAnaphor:
         inherited=_spans(doc, record.get("inherited")),
         contrasting=_spans(doc, record.get("contrasting")),
         fill=record.get("fill"),
+        form=record.get("form", "one"),
+        referent=_maybe_span(doc, record.get("referent")),
+        referent_score=record.get("referent_score"),  # type: ignore[arg-type]
         **_shared_fields(doc, record),
     )
 

@@ -50,25 +50,37 @@ def make_fill(
     described = words.lower_at(one - 1) not in forms.DETERMINERS and (
         determined or own.first < one
     )
-    before = [
-        i
-        for m in kept
-        for i in range(_start_of(words, m, described), m.last + 1)
-        if i < first
-    ]
     plural = words.lower[one] == "ones"
-    if last > head and plural and not is_plural(words, head):
-        text = plural_of(spell(words, [*before, *range(first, last + 1)], {}))
-    else:
-        noun = {head: in_number(words, head, plural)}
-        text = spell(words, [*before, *range(first, last + 1)], noun)
-    if not plural and words.lower[head] in _PAIRS:
-        text = f"pair of {spell(words, [*before, *range(first, last + 1)], {})}"
-    after = [words.quoted(m.first, m.last) for m in kept if m.first > last]
-    text = " ".join([text, *after])
+    text = spell_noun(words, head, kept, plural, described)
     if plural or determined:
         return text
     return f"one {text}" if _is_count(words, own, head) else with_article(text)
+
+
+def spell_noun(
+    words: Words,
+    head: int,
+    modifiers: Sequence[Modifier],
+    plural: bool,
+    described: bool = False,
+) -> str:
+    """described: Whether the anaphor's own modifiers will stand before these words."""
+    first, last = _hyphenated(words, head)
+    before = [
+        i
+        for m in modifiers
+        for i in range(_start_of(words, m, described), m.last + 1)
+        if i < first
+    ]
+    phrase = [*before, *range(first, last + 1)]
+    if not plural and words.lower[head] in _PAIRS:
+        text = f"pair of {spell(words, phrase, {})}"
+    elif last > head and plural and not is_plural(words, head):
+        text = plural_of(spell(words, phrase, {}))
+    else:
+        text = spell(words, phrase, {head: in_number(words, head, plural)})
+    after = [words.quoted(m.first, m.last) for m in modifiers if m.first > last]
+    return " ".join([text, *after])
 
 
 def is_set_phrase(words: Words, one: int) -> bool:

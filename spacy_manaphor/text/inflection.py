@@ -12,6 +12,7 @@ from .lexicon import attribute, noun_class
 from .words import Words
 
 _NEARBY = 200
+_IRREGULAR = {"are": "is", "were": "was", "have": "has", "be": "be", "ai": "ai"}
 
 
 def _engine(classical: bool = False) -> Any:
@@ -56,6 +57,15 @@ def in_number(words: Words, noun: int, plural: bool) -> str:
 def plural_of(noun: str) -> str:
     """The plural of a singular noun, which may have hyphens: "sons-in-law"."""
     return _respell(noun, _engine().plural_noun(noun.lower()))
+
+
+def third_person(verb: str) -> str:
+    """The form that a singular subject takes: "is" for "are", "flies" for "fly"."""
+    if verb in _IRREGULAR:
+        return _IRREGULAR[verb]
+    if verb.endswith("y") and verb[-2:-1] not in "aeiou":
+        return f"{verb[:-1]}ies"
+    return verb + ("es" if verb.endswith(("s", "x", "z", "ch", "sh", "o")) else "s")
 
 
 def with_article(phrase: str) -> str:

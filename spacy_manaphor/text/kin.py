@@ -2,45 +2,114 @@
 
 import re
 
+from spacy.util import registry
+
 from . import forms
+from .anaphors import Finder, is_in_compound
+from .phrases import Modifier, Phrase, one_phrase
 from .words import Words
 
-_OTHERS = frozenset("another other others rest".split())
+_NUMBERS = "one two three four five six seven eight nine ten".split()
+_RANKS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+_PLACES = {"former": 1, "top": 1, "last": -1, "latter": -1, "final": -1, "bottom": -1}
+_PLACES |= {word: n for n, word in enumerate(_RANKS, 1)}
+_LABELLED = frozenset("option number no. # item choice".split())
 _NUMERALS = forms.TENS | frozenset(
     """two three four five six seven eight nine ten eleven twelve thirteen fourteen
     fifteen sixteen seventeen eighteen nineteen dozen couple""".split()
-)
-_ORDINALS = frozenset(
-    """first second third fourth fifth sixth seventh eighth ninth tenth last next
-    former latter""".split()
 )
 _QUANTIFIERS = frozenset(
     """some any many much few fewer several none more less most little lot lots plenty
     enough half extra extras""".split()
 )
-_DIGITS, _RANK = re.compile(r"\d{1,3}"), re.compile(r"\d{1,2}(st|nd|rd|th)")
+_DIGITS, _RANK = re.compile(r"\d{1,3}"), re.compile(r"(\d{1,2})(?:st|nd|rd|th)")
 _BY_WORD = {
     word: form
     for form, words in {
         "one": forms.ONES,
-        "other": _OTHERS,
+        "other": {"another", "other", "others", "rest"},
         "numeral": _NUMERALS,
-        "ordinal": _ORDINALS,
+        "ordinal": {*_RANKS, "last", "next", "former", "latter"},
         "quantifier": _QUANTIFIERS,
         "adjective": {"same", "best", "worst", "better", "worse"},
     }.items()
     for word in words
 }
+_ATTRIBUTIVE = ("amod", "nummod", "det", "compound", "advmod", "quantmod", "nmod")
+_LEADING = forms.DETERMINERS | forms.POSSESSIVES | {"very", "most", "least"}
+
+
+def form_by_spelling(lower: str) -> str | None:
+    if _DIGITS.fullmatch(lower):
+        return "numeral"
+    return "ordinal" if _RANK.fullmatch(lower) else _BY_WORD.get(lower)
 
 
 def kin_form(words: Words, i: int) -> str | None:
     """The `form` that the word has if it is an anaphor. None if it never is one."""
     lower = words.lower[i]
-    if form := _BY_WORD.get(lower):
-        return form
-    if lower[:1].isdigit():
-        if _DIGITS.fullmatch(lower):
-            return "numeral"
-        return "ordinal" if _RANK.fullmatch(lower) else None
+    if lower in _BY_WORD or lower[:1].isdigit():
+        return form_by_spelling(lower)
     is_graded = words.tag[i] in ("JJR", "JJS", "RBS") and lower != "least"
     return "adjective" if is_graded else None
+
+
+def find_kin(words: Words, stretch: range) -> list[int]:
+    return [
+        i
+        for i in stretch
+        if kin_form(words, i) not in (None, "one") and _may_lack_noun(words, i)
+    ]
+
+
+@registry.misc("spacy_manaphor.KinFinder.v1")
+def make_kin_finder() -> Finder:
+    """*Another*, *other*, numerals, ordinals, quantifiers and graded adjectives."""
+    return find_kin
+
+
+def kin_phrase(words: Words, i: int) -> Phrase:
+    """Parsers seldom make such a word the head of the words before it."""
+    phrase = one_phrase(words, i)
+    first, start = phrase.first, words.sentence_of(i).start
+    while first > max(start, i - 3) and words.lower[first] not in forms.DETERMINERS:
+        before = kin_form(words, first - 1) not in (None, "one")
+        if not (before or words.lower[first - 1] in _LEADING):
+            break
+        first -= 1
+    if words.lower_at(first - 1) in _LABELLED and first == i:
+        first -= 1
+    added = [
+        Modifier(j, j, j)
+        for j in range(first, phrase.first)
+        if words.lower[j] not in _LEADING
+    ]
+    last = max(phrase.last, i + (words.lower_at(i + 1) == "more"))
+    return Phrase(i, first, last, added + phrase.modifiers)
+
+
+def place_picked(words: Words, i: int) -> int | None:
+    """2 for "the second one" and "option two", and -1 for "the last"."""
+    lower = words.lower[i]
+    if words.lower_at(i - 1) in _LABELLED:
+        if lower in _NUMBERS:
+            return _NUMBERS.index(lower) + 1
+        return int(lower) if _DIGITS.fullmatch(lower) else None
+    at = i - (lower in forms.ONES)
+    if words.lower_at(at) == "last" and "second" in words.lower[max(0, at - 4) : at]:
+        return -2
+    if rank := _RANK.fullmatch(words.lower_at(at)):
+        return int(rank[1])
+    return _PLACES.get(words.lower_at(at))
+
+
+def _may_lack_noun(words: Words, i: int) -> bool:
+    after, head = words.lower_at(i + 1), words.head[i]
+    if after in ("of", "%", *forms.ONES) or words.lower_at(i - 1) in ("each", "$"):
+        return False
+    modifies = words.dep[i] in _ATTRIBUTIVE and 0 < head - i < 4
+    has_noun = modifies and words.tag[head].startswith(("NN", "JJ", "RB"))
+    is_parted = not after.isalnum() or words.sentence[head] != words.sentence[i]
+    if has_noun and not (is_parted or kin_form(words, head)):
+        return False
+    return not is_in_compound(words, i)

@@ -61,6 +61,9 @@ class Words:
             for row, lower in zip(rows, self.lower, strict=True)
         ]
 
+        #: The words of the items of each list, whatever they hold.
+        self.items = [list(map(self.within, items)) for items in layout.lists if items]
+
         self.speaker: list[str | None] = [None] * len(rows)
         self.hearer: list[str | None] = [None] * len(rows)
         hearers = _hearers([turn.speaker for turn in layout.turns])
@@ -115,6 +118,12 @@ class Words:
             for char, (start, end) in zip(cleaned.text[inside], places, strict=True)
         )
         return " ".join("".join(typed).split())
+
+    def paragraph_of(self, i: int) -> range:
+        number = self.paragraph[i]
+        return range(
+            bisect_left(self.paragraph, number), bisect_right(self.paragraph, number)
+        )
 
     def sentence_of(self, i: int) -> range:
         number = self.sentence[i]

@@ -15,12 +15,15 @@ from ..results.schema import (
     Record,
     Results,
     check_format,
+    is_one,
+    spelling,
     validate,
     without_outdated_known,
 )
+from ..text.kin import form_by_spelling
 from .sources import passage
 
-_RESULT_KEYS = (*ATTRIBUTES, "turns", "chains")
+_RESULT_KEYS = (*ATTRIBUTES, "has_all_kin", "turns", "chains")
 _USE_KEYS = ("word", "use", "subtype")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -28,7 +31,11 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 TAUGHT_BY: dict[str, dict[str, tuple[str, ...]]] = {
     "entity_tracker": {"model": ("entities", "quotations")},
     "one_classifier": {"model": ("uses",)},
-    "one_antecedent": {"model": ("antecedents",), "sense": ("senses",)},
+    "one_antecedent": {
+        "model": ("antecedents",),
+        "sense": ("senses",),
+        "items": ("kin", "referents"),
+    },
     "plural_clusterer": {"model": ("plurals",)},
 }
 
@@ -54,6 +61,10 @@ def read_gold(record: Any, upstream: Path | None = None) -> tuple[str, Results]:
             raise ValueError(f"the record has both {compact} and {full}: keep one")
     if record.get("ones") is not None:
         results |= _expand_ones(_objects(record, "ones"))
+    if record.get("kin") is not None:
+        kin = [_expand_kin(anaphor, text) for anaphor in _objects(record, "kin")]
+        anaphors = [*results.get("one_anaphors", ()), *kin]
+        results = {"has_all_kin": True, **results, "one_anaphors": anaphors}
     if record.get("plurals") is not None:
         results["plural_anaphors"] = [
             _expand_plural(plural, n)
@@ -69,10 +80,13 @@ def read_gold(record: Any, upstream: Path | None = None) -> tuple[str, Results]:
 def count_labels(gold: Results) -> Counter[str]:
     """How many labels there are of each sort in `TAUGHT_BY`, and how many chains."""
     anaphors = gold.get("one_anaphors") or ()
+    ones = list(filter(is_one, anaphors))
     return +Counter(
         uses=len(gold.get("one_uses") or ()),
-        antecedents=sum("antecedent_head" in anaphor for anaphor in anaphors),
-        senses=sum(map(has_sense, anaphors)),
+        antecedents=sum("antecedent_head" in anaphor for anaphor in ones),
+        senses=sum(map(has_sense, ones)),
+        kin=len(anaphors) - len(ones),
+        referents=sum(bool(anaphor.get("referent")) for anaphor in anaphors),
         plurals=len(gold.get("plural_anaphors") or ()),
         entities=len(gold.get("entities") or ()),
         quotations=len(gold.get("quotations") or ()),
@@ -113,6 +127,16 @@ def _expand_ones(ones: list[Record]) -> Results:
         if links:
             anaphors.append({"word": one.get("word"), **links})
     return {"one_uses": uses, "one_anaphors": anaphors}
+
+
+def _expand_kin(anaphor: Record, text: str) -> Record:
+    expanded = {"antecedent_head" if k == "head" else k: v for k, v in anaphor.items()}
+    match anaphor.get("word"):
+        case [int(start), int(end)]:
+            form = form_by_spelling(spelling(text[start:end]))
+        case _:
+            form = None
+    return {"form": form or "adjective", **expanded}
 
 
 def _links(one: Record) -> Record:
@@ -178,7 +202,11 @@ def _expand_entity(entity: Record, n: int) -> Record:
 def _as_written(path: Sequence[Any], record: Mapping[str, Any]) -> Sequence[Any]:
     """Where a field of the expanded labels stands in the compact record."""
     ones, plurals = record.get("ones"), record.get("plurals")
+    linked = sum(bool(_links(one)) for one in ones or ())
     match path:
+        case ["one_anaphors", int(n), *rest] if record.get("kin") and n >= linked:
+            rest = ["head" if key == "antecedent_head" else key for key in rest]
+            return ["kin", n - linked, *rest]
         case ["one_anaphors", int(n), *rest] if ones:
             n = [i for i, one in enumerate(ones) if _links(one)][n]
             if rest[:1] == ["antecedent_head"] and "head" in ones[n]:

@@ -14,6 +14,7 @@ class HeldEncodings:
 
     def __init__(self) -> None:
         self._encodings: dict[str, Encoding] = {}
+        self._earlier: dict[str, Encoding] = {}
         self._room = 0
 
     def __len__(self) -> int:
@@ -21,13 +22,19 @@ class HeldEncodings:
 
     @contextmanager
     def filling(self) -> Iterator[None]:
-        """What is offered in this block is kept, in place of the last batch."""
-        self.release()
+        """What is offered in this block is kept, in place of any other batch."""
+        self._earlier, self._encodings = self._encodings, {}
         self._room = _MAX_BYTES
         try:
             yield
         finally:
-            self._room = 0
+            # A model may have read only some of this batch's windows.
+            if not self._encodings or not self._earlier.keys().isdisjoint(
+                self._encodings
+            ):
+                for key, encoding in self._earlier.items():
+                    self.offer(key, encoding)
+            self._earlier, self._room = {}, 0
 
     def offer(self, key: str, encoding: Encoding) -> None:
         size = sum(array.nbytes for array in encoding)
@@ -36,7 +43,7 @@ class HeldEncodings:
             self._room -= size
 
     def get(self, key: str) -> Encoding | None:
-        return self._encodings.get(key)
+        return self._encodings.get(key) or self._earlier.get(key)
 
     def release(self) -> None:
         self._encodings.clear()

@@ -57,7 +57,7 @@ class TransformerEncoder(Encoder):
         # The two components for *one* read the same windows.
         shared = {window: self._key(window) for window in batch if window.ones}
         ones: dict[str, Encoding] = self.cache.local("encodings", dict)
-        for stale in ones.keys() - shared.values():
+        for stale in ones.keys() - shared.values() if shared else ():
             del ones[stale]
         held = self.held
         for group in _groups(wanted):

@@ -13,7 +13,7 @@ from ...errors import check_at_least
 from ...results.schema import Record, Results, as_score
 from ...results.words import by_word
 from ...text.candidates import Suggester
-from ...text.phrases import noun_phrase, one_phrase
+from ...text.phrases import Phrase, noun_phrase, one_phrase
 from ...text.words import Words
 from ..base import AnaphorModel
 from ..encoders.base import NOT_TRIED, Encoder, Encoding
@@ -145,6 +145,7 @@ def anaphor_record(
     ranking: dict[int, float],
     nothing: float = 0.0,
     n_candidates: int = 5,
+    own: Phrase | None = None,
 ) -> Record:
     """The record of an anaphor, from the probability of each head and of having none.
 
@@ -157,7 +158,7 @@ def anaphor_record(
         ranking, key=lambda i: (senses[words.lemma[i]], ranking[i]), reverse=True
     )
     phrases = [noun_phrase(words, noun, without=one) for noun in order[:n_candidates]]
-    own = one_phrase(words, one)
+    own = own or one_phrase(words, one)
     # Parsers that take the *one* for a numeral may attach its article elsewhere.
     has_article = own.first < one and words.lower_at(own.first - 1) in (
         "a",
@@ -185,6 +186,19 @@ def anaphor_record(
         record["antecedent"] = words.offsets(best.first, best.last)
         record["antecedent_head"] = words.offsets(best.head)
     return record
+
+
+def ranking_of(words: Words, one: int, record: Record) -> dict[int, float]:
+    """The probabilities that an anaphor's record shows, with one head for each noun."""
+    heads: dict[str, tuple[int, float]] = {}
+    for candidate in record.get("candidates", ()):
+        inside = words.within(candidate["span"])
+        for i in reversed(inside):
+            phrase = noun_phrase(words, i, without=one)
+            if (phrase.first, phrase.last) == (inside[0], inside[-1]):
+                heads.setdefault(words.lemma[i], (i, candidate["score"]))
+                break
+    return dict(heads.values())
 
 
 @registry.architectures("spacy_manaphor.AntecedentRanker.v1")

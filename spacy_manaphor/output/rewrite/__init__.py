@@ -1,6 +1,6 @@
 """Spell anaphors out, so that a text can stand alone."""
 
 from .edits import Edit, Rewrite
-from .text import DEFAULT_MIN_SCORE, KINDS, rewrite
+from .text import DEFAULT_MIN_SCORE, KINDS, check_kinds, rewrite
 
-__all__ = ["DEFAULT_MIN_SCORE", "KINDS", "Edit", "Rewrite", "rewrite"]
+__all__ = ["DEFAULT_MIN_SCORE", "KINDS", "Edit", "Rewrite", "check_kinds", "rewrite"]

@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from ...results.records import OneAnaphor, PluralAnaphor
+from ...results.records import Mention, OneAnaphor, PluralAnaphor
 from ...text.words import Words
+
+Anaphor = OneAnaphor | PluralAnaphor | Mention
 
 _LINE_BREAK = re.compile(r"\s*[\r\n]\s*")
 
@@ -16,7 +18,7 @@ class Edit:
     start: int
     end: int
     replacement: str
-    anaphor: OneAnaphor | PluralAnaphor
+    anaphor: Anaphor
 
 
 @dataclass(frozen=True)
@@ -30,9 +32,7 @@ class Rewrite:
         return self.text
 
 
-def make_edit(
-    words: Words, start: int, end: int, text: str, anaphor: OneAnaphor | PluralAnaphor
-) -> Edit:
+def make_edit(words: Words, start: int, end: int, text: str, anaphor: Anaphor) -> Edit:
     """An edit with the capitals and the line break of what it replaces."""
     old = words.source[start:end]
     if old.isupper():
@@ -44,3 +44,9 @@ def make_edit(
     if line_break := _LINE_BREAK.search(old):
         text = re.sub(r"(`.*?`)| ", lambda m: m[1] or line_break[0], text, count=1)
     return Edit(start, end, text, anaphor)
+
+
+def apostrophe_near(words: Words, at: int) -> str:
+    around = words.source[max(0, at - 1000) : at + 1000]
+    curly, straight = (sum(map(around.count, marks)) for marks in ("’“", "'\""))
+    return "’" if curly > straight else "'"

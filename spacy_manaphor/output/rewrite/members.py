@@ -31,7 +31,7 @@ class MemberWords:
     @property
     def noun(self) -> int:
         """The head of the name, if that is in the text."""
-        return _head_of(self.name_words, self.name_range)
+        return head_in(self.name_words, self.name_range)
 
     @property
     def keys(self) -> set[str]:
@@ -68,7 +68,7 @@ class MemberReader:
             )
             if not inside or words.opaque.get(inside[-1]) == "address":
                 return None
-            mentions.append(self._mention(member, words, _head_of(words, inside)))
+            mentions.append(self._mention(member, words, head_in(words, inside)))
         return None if _run_together(mentions) or _end_title(mentions) else mentions
 
     def _mention(self, member: Member, words: Words, head: int) -> MemberWords:
@@ -130,7 +130,7 @@ def _find(words: Words, inside: range, name: str | None) -> range:
     return range(0)
 
 
-def _head_of(words: Words, inside: Sequence[int]) -> int:
+def head_in(words: Words, inside: Sequence[int]) -> int:
     """The last word before any "of" that hangs on no other of these words."""
     lowers = [words.lower[i] for i in inside]
     nouns = inside[: lowers.index("of", 1)] if "of" in lowers[1:] else inside
@@ -144,7 +144,7 @@ def _completed(words: Words, inside: range) -> range:
         return inside
     if len(inside) == 1 and inside[0] in words.opaque:
         return inside
-    head, first, last = _head_of(words, inside), inside[0], inside[-1]
+    head, first, last = head_in(words, inside), inside[0], inside[-1]
     if is_name(words, head):
         start, end = mention_extent(words, head)
         if words.lower[start] in forms.DETERMINERS | forms.POSSESSIVES:

@@ -1,4 +1,4 @@
-"""Put each anaphoric *one*'s fill in its place."""
+"""Put the fill of each anaphoric *one*, and of its kin, in its place."""
 
 from collections.abc import Iterable, Iterator
 
@@ -32,6 +32,23 @@ def edit_ones(doc: Doc, words: Words, records: Iterable[Record]) -> Iterator[Edi
         if words.lower_at(one - 1) in ("a", "an") and words.lower[one] == "one":
             start, fill = words.start[one - 1], with_article(fill)  # "such a one"
         yield make_edit(words, start, end, fill, anaphor)
+
+
+def edit_kin(doc: Doc, words: Words, records: Iterable[Record]) -> Iterator[Edit]:
+    """The fill follows the word: "the other alarm", "two more tickets"."""
+    for record in records:
+        anaphor: OneAnaphor = view(doc, "one_anaphors", record)
+        inside = words.within(record["word"])
+        if not (inside and anaphor.fill and _has_noun(anaphor)):
+            continue
+        first = inside[-1]
+        last = first + (words.lower_at(first + 1) == "more")
+        said = words.quoted(first, last)
+        if words.lower[first] == "others":
+            said = said[:-1]
+        link = " of " if words.lower[last] == "couple" else " "
+        text = said + link + " ".join(anaphor.fill.split())
+        yield make_edit(words, *words.offsets(first, last), text, anaphor)
 
 
 def _bare_fill(words: Words, one: int, anaphor: OneAnaphor) -> str:

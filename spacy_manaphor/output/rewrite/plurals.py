@@ -10,16 +10,16 @@ from ...results.views import view
 from ...text.anaphors import find_plurals
 from ...text.words import Words
 from .binding import is_bound
-from .edits import Edit, make_edit
+from .edits import Edit, apostrophe_near, make_edit
 from .members import MemberReader
-from .slots import Slot, find_slot
+from .slots import Slot, find_either_slot, find_slot
 from .voices import Label, label_members
 
 _OBJECT_FORMS = {"I": "me", "he": "him", "she": "her"}
 
 
 def edit_plurals(
-    doc: Doc, words: Words, records: Iterable[Record], shown: range
+    doc: Doc, words: Words, records: Iterable[Record], shown: range, with_either: bool
 ) -> Iterator[Edit]:
     """shown: The words that the reader of the new text will see."""
     reader = MemberReader(doc, words)
@@ -30,6 +30,8 @@ def edit_plurals(
         # The other forms, such as "you two" and "the sisters", stay as they are.
         is_edited = inside and find_plurals(words, inside[-1:])
         slot = find_slot(words, inside[-1]) if is_edited else None
+        if with_either and inside and not is_edited:
+            slot = find_either_slot(words, inside[-1])
         mentions = reader.read(anaphor, record) if slot else None
         if not slot or not mentions or is_bound(words, slot, mentions, shown):
             continue
@@ -40,7 +42,7 @@ def edit_plurals(
         key = words.sentence[slot.word], frozenset(label.text for label in labels)
         if key not in spelled:
             spelled.add(key)
-            text = _join(slot, labels, _apostrophe(words, slot))
+            text = _join(slot, labels, apostrophe_near(words, slot.start))
             if words.source.startswith(".", slot.end):
                 text = text.removesuffix(".")  # "Acme Inc." at the end of a sentence
             yield make_edit(words, slot.start, slot.end, text, anaphor)
@@ -73,9 +75,3 @@ def _join(slot: Slot, labels: list[Label], apostrophe: str) -> str:
         ends_plural = labels[-1].is_plural and last.endswith("s")
         text += apostrophe if ends_plural else f"{apostrophe}s"
     return f"{slot.before}{text}{slot.after}"
-
-
-def _apostrophe(words: Words, slot: Slot) -> str:
-    around = words.source[max(0, slot.start - 1000) : slot.end + 1000]
-    curly, straight = (sum(map(around.count, marks)) for marks in ("’“", "'\""))
-    return "’" if curly > straight else "'"

@@ -21,7 +21,7 @@ _PARTS = forms.NUMBERS | set(
 _CONTRACTION = re.compile(r"['’]?(re|ve|ll|d)\b(?!['’]\w)", re.IGNORECASE)
 _VERBS = {"re": "are", "ve": "have", "ll": "will"}
 _AUXILIARY = re.compile(
-    r"(?:are|were|do|did|have|had|can|could|will|would|shall|should|must|might|ca|wo|"
+    r"(?:is|was|does|has|are|were|do|did|have|had|can|could|will|would|shall|should|must|might|ca|wo|"
     r"sha|ai)(?:n'?t)?"
 )
 _SAME_PARTICIPLE = set(
@@ -45,7 +45,8 @@ class Slot:
     after: str = ""
 
 
-def find_slot(words: Words, i: int) -> Slot | None:
+def find_slot(words: Words, i: int, in_questions: bool = False) -> Slot | None:
+    """in_questions: Also at the end of one that is no tag: *How much are they?*"""
     lower = words.lower[i]
     if lower in forms.CASES:
         slot = Slot(i, i, *words.offsets(i), cast(Case, forms.CASES[lower]))
@@ -53,16 +54,40 @@ def find_slot(words: Words, i: int) -> Slot | None:
             return None if words.lower_at(i + 1) in ("own", "respective") else slot
         if _is_modified(words, i):
             return None
-        return (_subject if slot.case == "subject" else _object)(words, slot)
+        if slot.case == "subject":
+            return _subject(words, slot, in_questions)
+        return _object(words, slot)
     if lower == "both" or lower in forms.PAIR_WORDS:
         return _quantifier(words, i)
     return None
 
 
-def _subject(words: Words, slot: Slot) -> Slot | None:
+def find_either_slot(words: Words, i: int) -> Slot | None:
+    """For *either* and *neither* that stand alone."""
+    if (lower := words.lower[i]) not in _CONJUNCTIONS:
+        return None
+    case, conjunction = _case_of(words, i), _CONJUNCTIONS[lower]
+    return Slot(i, i, *words.offsets(i), case, 2, conjunction, before=f"{lower} ")
+
+
+def find_singular_slot(words: Words, i: int) -> Slot | None:
+    """For *he*, *she* and *it*."""
+    lower, after = words.lower[i], words.lower_at(i + 1)
+    slot = Slot(i, i, *words.offsets(i), _case_of(words, i))
+    if lower.endswith("self") or after in ("own", "who", "himself", "herself"):
+        return None
+    is_owner = words.tag[i] == "PRP$" or words.dep[i] == "poss"
+    if lower in ("his", "hers", "its") or (lower == "her" and is_owner):
+        return replace(slot, case="possessive")
+    if lower in ("him", "her") or slot.case == "object":
+        return replace(slot, case="object")
+    return slot if after == "'s" else _subject(words, slot, in_questions=True)
+
+
+def _subject(words: Words, slot: Slot, in_questions: bool) -> Slot | None:
     i = slot.word
     before = words.lower_at(i - 1)
-    if _is_tag(words, i) or (
+    if _is_tag(words, i, in_questions) or (
         before in ("here", "there", "off") and _ends(words, i + 2)
     ):
         return None
@@ -209,11 +234,13 @@ def _is_modified(words: Words, i: int) -> bool:
     )
 
 
-def _is_tag(words: Words, i: int) -> bool:
+def _is_tag(words: Words, i: int, needs_comma: bool) -> bool:
     """True in "..., aren't they?" and "..., shall we?"."""
     verb = i - 1 - (words.lower_at(i - 1) in ("n't", "nt"))
+    is_set_off = not needs_comma or words.lower_at(verb - 1) == ","
     return (
         bool(_AUXILIARY.fullmatch(words.lower_at(verb)))
+        and is_set_off
         and _ends(words, i + 1 + (words.lower_at(i + 1) == "not"))
         and verb > 0
     )

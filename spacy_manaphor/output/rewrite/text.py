@@ -1,20 +1,23 @@
 """Choose the edits and apply them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from numbers import Real
 
 from spacy.tokens import Doc, Span
 
 from ...results import storage
-from ...results.schema import SET_KINDS, Record
+from ...results.schema import SET_KINDS, Record, is_one
 from ...results.views import first_from
-from ...text.words import read_words
+from ...text.words import Words, read_words
 from .edits import Edit, Rewrite
 from .guard import is_safe
-from .ones import edit_ones
+from .ones import edit_kin, edit_ones
 from .plurals import edit_plurals
+from .pronouns import edit_pronouns, group_pronouns, singular_pronouns
+from .referents import edit_referents
 
 KINDS = ("one", *SET_KINDS)
+ALL_KINDS = (*KINDS, "group", "pronoun", "noun", "referent")
 DEFAULT_MIN_SCORE = 0.7
 
 
@@ -30,7 +33,8 @@ def rewrite(
     'Ivo phoned Lena. Ivo and Lena are leaving today.'
 
     doc_or_span: A processed Doc, or the part of one that you want back.
-    kinds: What to replace: any of "one", "split" and "coordinated".
+    kinds: What to replace: any of "one", "split" and "coordinated", which are the
+        default, and of "group", "pronoun", "noun" and "referent". Or "all".
     min_score: Anaphors with a lower score stay as they are.
     """
     if not isinstance(doc_or_span, Doc | Span):
@@ -38,35 +42,56 @@ def rewrite(
             f"rewrite takes a Doc or a Span, not {type(doc_or_span).__name__}. "
             "Process a text first: rewrite(nlp(text))."
         )
-    chosen = _check_kinds(kinds)
+    chosen = check_kinds(kinds)
     _check_score(min_score)
     doc, text = doc_or_span.doc, doc_or_span.text
-    start = doc_or_span.start_char if isinstance(doc_or_span, Span) else 0
-    end = start + len(text)
-
-    def sure(attribute: str) -> list[Record]:
-        records = storage.records(doc, attribute)
-        return [
-            record
-            for record in records[first_from(records, start) : first_from(records, end)]
-            if record.get("score", 1.0) >= min_score
-            and record.get("kind", "one") in chosen
-        ]
-
-    ones, plurals = sure("one_anaphors"), sure("plural_anaphors")
-    if not ones and not plurals:
+    if not storage.read(doc).keys() - {"version"}:
         return Rewrite(text, [])
-    words = read_words(doc)
-    found = [
-        *edit_ones(doc, words, ones),
-        *edit_plurals(doc, words, plurals, words.within((start, end))),
-    ]
+    start = doc_or_span.start_char if isinstance(doc_or_span, Span) else 0
+    free, words = set(range(start, start + len(text))), read_words(doc)
     edits: list[Edit] = []
-    for edit in sorted(found, key=lambda edit: edit.start):
-        is_free = edit.start >= (edits[-1].end if edits else start) and edit.end <= end
-        if is_free and is_safe(words, edit):
-            edits.append(edit)
+    # The edits of one anaphor stand or fall together, and the first to come wins.
+    for own in _propose(doc_or_span, words, chosen, min_score):
+        taken = {at for edit in own for at in range(edit.start, edit.end)}
+        if taken <= free and all(is_safe(words, edit) for edit in own):
+            free -= taken
+            edits += own
+    edits.sort(key=lambda edit: edit.start)
     return Rewrite(_apply(text, edits, start), edits)
+
+
+def _propose(
+    part: Doc | Span, words: Words, kinds: Sequence[str], min_score: float
+) -> Iterator[list[Edit]]:
+    doc, is_span = part.doc, isinstance(part, Span)
+    start = part.start_char if isinstance(part, Span) else 0
+    end = start + len(part.text)
+    shown = words.within((start, end))
+
+    def inside(attribute: str, score: str = "score") -> list[Record]:
+        records = storage.records(doc, attribute)
+        records = records[first_from(records, start) : first_from(records, end)]
+        return [record for record in records if record.get(score, 1.0) >= min_score]
+
+    if "referent" in kinds:
+        picking = inside("one_anaphors", "referent_score")
+        yield from edit_referents(doc, words, (r for r in picking if r.get("referent")))
+    ones, plurals = inside("one_anaphors"), inside("plural_anaphors")
+    sets = (r for r in plurals if r["kind"] in SET_KINDS and r["kind"] in kinds)
+    found = [*edit_plurals(doc, words, sets, shown, with_either="group" in kinds)]
+    if "one" in kinds:
+        found += edit_ones(doc, words, filter(is_one, ones))
+    yield from ([edit] for edit in sorted(found, key=lambda edit: edit.start))
+    if "noun" in kinds:
+        kin = (record for record in ones if not is_one(record))
+        yield from ([edit] for edit in edit_kin(doc, words, kin))
+    pronouns = []
+    if "group" in kinds:
+        groups = (record for record in plurals if record["kind"] == "group")
+        pronouns += group_pronouns(doc, words, groups)
+    if "pronoun" in kinds:
+        pronouns += singular_pronouns(doc, words, shown, min_score)
+    yield from edit_pronouns(words, pronouns, shown if is_span else None)
 
 
 def _apply(text: str, edits: Sequence[Edit], offset: int) -> str:
@@ -77,15 +102,16 @@ def _apply(text: str, edits: Sequence[Edit], offset: int) -> str:
     return "".join([*parts, text[done:]])
 
 
-def _check_kinds(kinds: str | Iterable[str]) -> list[str]:
+def check_kinds(kinds: str | Iterable[str]) -> list[str]:
     many = isinstance(kinds, Iterable) and not isinstance(kinds, str)
     chosen = list(kinds) if many else [kinds]
     for kind in chosen:
-        if kind not in KINDS:
+        if kind not in (*ALL_KINDS, "all"):
             raise ValueError(
-                f"Can't rewrite the kind {kind!r}. Choose from: {', '.join(KINDS)}."
+                f"Can't rewrite the kind {kind!r}. Choose from: "
+                f"{', '.join(ALL_KINDS)}, or all."
             )
-    return [str(kind) for kind in chosen]
+    return list(ALL_KINDS) if "all" in chosen else [str(kind) for kind in chosen]
 
 
 def _check_score(score: float) -> None:

@@ -49,7 +49,7 @@ def label_members(
     labels = []
     among_names = any(_has_proper_name(mention) for mention in mentions)
     for mention, known in zip(mentions, found, strict=True):
-        label = known or _third_person(words, anaphor, mention, among_names)
+        label = known or label_third_person(words, anaphor, mention, among_names)
         if label is None:
             return None
         labels.append(label)
@@ -120,7 +120,7 @@ def _has_proper_name(mention: MemberWords) -> bool:
     return bool(mention.name_range) and is_name(mention.name_words, mention.noun)
 
 
-def _third_person(
+def label_third_person(
     words: Words, anaphor: int, mention: MemberWords, among_names: bool
 ) -> Label | None:
     if len(mention.name_range) == 1 and among_names:
@@ -132,7 +132,7 @@ def _third_person(
     if mention.name_range:
         return _phrase(words, anaphor, mention)
     if (name := _name(mention)) is not None:
-        return Label(_as_definite(name))
+        return Label(as_definite(name))
     lower = mention.words.lower[mention.head]
     if lower in forms.HE | forms.SHE:
         return Label("he" if lower in forms.HE else "she", is_pronoun=True)
@@ -183,7 +183,7 @@ def _retold(words: Words, anaphor: int, there: Words, i: int) -> str | None:
         return "my"
     if _has_two_speakers(words, anaphor):
         return "your" if owner == hearer else None
-    return f"{_as_definite(owner)}'s" if lower == "my" else None
+    return f"{as_definite(owner)}'s" if lower == "my" else None
 
 
 def _same_voice(words: Words, anaphor: int, there: Words, i: int) -> bool:
@@ -223,7 +223,7 @@ def _is_called(name: str, label: str) -> bool:
     )
 
 
-def _as_definite(name: str) -> str:
+def as_definite(name: str) -> str:
     """For a name that is not in the text: "a nurse", or a speaker such as "user"."""
     first, _, rest = name.partition(" ")
     if rest and first.lower() in ("a", "an", "the"):
