@@ -26,6 +26,7 @@ workflows:
     - train-accurate-plural-clusterer
     - assemble-accurate
     - install-accurate
+    - train-accurate-items
     - calibrate-accurate
     - distill
     - train-fast-one-classifier
@@ -33,6 +34,7 @@ workflows:
     - train-fast-plural-clusterer
     - assemble-fast
     - install-fast
+    - train-fast-items
     - calibrate-fast
     - evaluate
     - evaluate-entities
@@ -72,6 +74,8 @@ commands:
       - "${vars.work}/corpus/plural-dev"
       - "${vars.work}/corpus/sets-train"
       - "${vars.work}/corpus/sets-dev"
+      - "${vars.work}/corpus/items-train"
+      - "${vars.work}/corpus/items-dev"
 
   - name: train-accurate-entity-tracker
     help: "Train the accurate preset's entity_tracker"
@@ -186,6 +190,17 @@ commands:
     deps:
       - "${vars.work}/pipelines/accurate"
 
+  - name: train-accurate-items
+    help: "Train the items model, and add it to the package's one_antecedent"
+    script:
+      - >-
+        python -m spacy train configs/accurate/items.cfg
+        --output ${vars.work}/training/accurate/items
+        --paths.train ${vars.work}/corpus/items-train
+        --paths.dev ${vars.work}/corpus/items-dev
+        --paths.cache ${vars.work}/cache
+      - "python -m project.install ${vars.work}/training/accurate/items/model-last accurate"
+
   - name: calibrate-accurate
     help: "Fit the scores of the accurate preset's sets on held-out text"
     script:
@@ -275,6 +290,16 @@ commands:
     deps:
       - "${vars.work}/pipelines/fast"
 
+  - name: train-fast-items
+    help: "Train the items model, and add it to the package's one_antecedent"
+    script:
+      - >-
+        python -m spacy train configs/fast/items.cfg
+        --output ${vars.work}/training/fast/items
+        --paths.train ${vars.work}/corpus/items-train
+        --paths.dev ${vars.work}/corpus/items-dev
+      - "python -m project.install ${vars.work}/training/fast/items/model-last fast"
+
   - name: calibrate-fast
     help: "Fit the scores of the fast preset's sets on held-out text"
     script:
@@ -285,6 +310,9 @@ commands:
     script:
       - >-
         python -m project.evaluation presets corpus ${vars.upstream} docs
+        --cache ${vars.work}/cache
+      - >-
+        python -m project.evaluation present corpus ${vars.upstream} docs
         --cache ${vars.work}/cache
       - "python -m project.evaluation agreement ${vars.upstream} docs"
 
@@ -302,6 +330,11 @@ commands:
     help: "Compare the labeller of the scenes with people, for corpus/README.md"
     script:
       - "python -m project.scenes agreement corpus ${vars.upstream}"
+
+  - name: check-kin
+    help: "Compare the two passes over kin-dev, for corpus/README.md"
+    script:
+      - "python -m project.kin agreement corpus"
 
   - name: evaluate-bases
     help: "Score them on en_core_web_sm, md, lg and trf, which must be installed"

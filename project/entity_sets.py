@@ -8,6 +8,7 @@ from spacy_manaphor.results.schema import Record
 
 from .gap import read_gap
 from .gum import read_gum, split_test
+from .kin.gold import kin_files, read_things
 from .litbank.entities import read_entities
 from .scenes.gold import read_scenes
 from .splits import split_novels
@@ -27,6 +28,9 @@ def read_entity_sets(
         "litbank": list(read_entities(upstream / "litbank", novels, tagger)),
         "scenes": list(read_scenes(corpus / f"scenes-{split}.jsonl", upstream)),
         "present": list(read_scenes(corpus / f"present-{split}.jsonl", upstream)),
+        "things": [
+            r for path in kin_files(corpus, split) for r in read_things(path, upstream)
+        ],
         "gum": list(read_gum(upstream / "gum", split, left_out=tested)),
         "gap": list(read_gap(upstream / "gap", split)),
     }

@@ -13,7 +13,7 @@ import typer
 
 _HOST = "https://github.com"
 _TIMEOUT = 60
-_NOTICES = ("LICENSE", "LICENSE.txt", "README.md", "ReadMe.md")
+_NOTICES = ("LICENSE", "LICENSE.txt", "LICENSE-MIT", "README.md", "ReadMe.md")
 
 PDNC_NOVELS = (
     "MansfieldPark",
@@ -100,6 +100,18 @@ SOURCES = {
             for file in ("novel_text.txt", "character_info.csv", "quotation_info.csv")
         ),
         "ed89f59cdb482680eb4fc0c9b7d8472aa32f34098614de3596fccd676a3c76ee",
+    ),
+    "rust-book": Source(
+        "rust-lang/book",
+        "917544888a55e4da7109bdba8c88c893c0da70f4",
+        ("src/ch*.md",),
+        "1f2db3c95deb44023c40760099e5694695fc43f462141e5b3b875247d1f1295a",
+    ),
+    "canard": Source(
+        "aagohary/canard",
+        "da8639cee97a50b3c62dc4d7e800c93675731186",
+        ("data/release/dev.json",),
+        "b8fcb0140c44810b2ced6b96c46a4c43894a02fcfdf3e69acb4d661de6586564",
     ),
     "nfh": Source(
         "yanaiela/num_fh",

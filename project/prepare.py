@@ -16,6 +16,7 @@ from spacy_manaphor.training.sources import is_non_commercial
 
 from .entity_sets import read_entity_sets
 from .joining import join_passages
+from .kin.gold import kin_files, read_kin, read_things
 from .litbank.chains import read_chains
 from .parsing import parse_both_ways
 from .scenes.gold import read_scenes
@@ -65,9 +66,22 @@ def select_sets(corpus: Path, upstream: Path) -> Iterator[tuple[Path, list[Recor
         for name in ("scenes", "present"):
             scenes = read_scenes(corpus / f"{name}-{split}.jsonl", upstream)
             yield Path(f"sets-{split}", f"{name}-{split}.spacy"), list(scenes)
+    for path in kin_files(corpus, "train"):
+        grouped = [r for r in read_things(path, upstream) if r["plural_anaphors"]]
+        yield Path("sets-train", f"{path.stem}.spacy"), grouped
     for name in ("forms-written-train", "plural-written-train"):
         records = srsly.read_jsonl(corpus / f"{name}.jsonl")
         yield Path("sets-train", f"{name}.spacy"), list(records)
+
+
+def select_items(corpus: Path, upstream: Path) -> Iterator[tuple[Path, list[Record]]]:
+    """Each of the item model's files, with its records."""
+    for split in ("train", "dev"):
+        for path in kin_files(corpus, split):
+            records = list(read_kin(path, upstream))
+            yield Path(f"items-{split}", f"{path.stem}.spacy"), records
+    written = srsly.read_jsonl(corpus / "one-written-train.jsonl")
+    yield Path("items-train", "one-written-train.spacy"), list(written)
 
 
 def main(
@@ -80,13 +94,14 @@ def main(
     base: str = "en_core_web_md",
     limit: Annotated[int, typer.Option(help="Records from each file; 0 for all.")] = 0,
 ) -> None:
-    """Write OUTPUT/{entities,one,plural,sets}-{train,dev}/NAME.spacy for each set."""
+    """Write OUTPUT/TASK-{train,dev}/NAME.spacy for each set."""
     try:
         selected = list(select_records(corpus, upstream))
         if upstream:
             selected += (
                 *select_entities(corpus, upstream),
                 *select_sets(corpus, upstream),
+                *select_items(corpus, upstream),
             )
         files = {
             output / name: [

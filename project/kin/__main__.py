@@ -12,6 +12,8 @@ from spacy_manaphor.training.convert import load_base, parse
 from spacy_manaphor.training.reading import Passage
 from spacy_manaphor.training.sources import passage
 
+from ..pages import publish
+from .agreement import agreement_table
 from .answers import read_answers
 from .sheets import make_sheet
 
@@ -61,6 +63,13 @@ def answers(upstream: Path, output: Path, files: list[Path]) -> None:
         raise ValueError("\n".join(problems))
     srsly.write_jsonl(output, records)
     typer.echo(f"Wrote {len(records)} passages to {output}")
+
+
+@app.command()
+def agreement(corpus: Path) -> None:
+    """Compare kin-check.jsonl with kin-dev.jsonl, and update the corpus's README."""
+    passes = (srsly.read_jsonl(corpus / f"kin-{n}.jsonl") for n in ("dev", "check"))
+    publish({"kin-agreement": agreement_table(*passes)}, corpus)
 
 
 def _text(record: Record, upstream: Path) -> str:

@@ -11,6 +11,10 @@ from spacy_manaphor.training.sources import passage
 from ..scenes.gold import plurals_of
 
 
+def kin_files(corpus: Path, split: str) -> list[Path]:
+    return sorted(corpus.glob(f"kin-*{split}.jsonl"))
+
+
 def read_kin(path: Path, upstream: Path | None) -> Iterator[Record]:
     """With the labels of *one* and its kin."""
     for record in srsly.read_jsonl(path):
