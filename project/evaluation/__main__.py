@@ -6,6 +6,7 @@ from pathlib import Path
 import spacy
 import typer
 
+from spacy_manaphor import load
 from spacy_manaphor.papers.markdown import percent, table
 from spacy_manaphor.pipeline.presets import PRESETS
 from spacy_manaphor.pipeline.scorers import count_plurals
@@ -19,16 +20,17 @@ from ..papers.vala.novel import Novel
 from .agreement import agreement_table, read_stretch
 from .book_scores import load_for_books, resolve_books, score_books
 from .books import Book, read_books
+from .canard import run_canard
 from .datasets import (
     DEV_SETS,
     ONE_SETS,
     PLURAL_SETS,
-    WRITTEN_SETS,
     Outcome,
     count_pride,
     make_processes,
     run_dev_sets,
     run_gum,
+    run_kin,
     run_nfh,
     run_present,
 )
@@ -59,8 +61,14 @@ _LABELS = {
     "one_fill_baseline": "fill, head noun alone",
     "one_inherited_p": "inherited, precision",
     "one_inherited_r": "inherited, recall",
-    "rewrite_precision": "precision",
-    "rewrite_coverage": "coverage",
+    "kin_f": "kin found, F1",
+    "kin_antecedent_acc": "kin's antecedent",
+    "referent_p": "referent, precision",
+    "referent_r": "referent, recall",
+    "replaced": "restored",
+    "edited": "edits that fit",
+    "rewrite_precision": "precision of edits",
+    "rewrite_coverage": "coverage of edits",
     "entity_conll_f": "CoNLL F1",
     "entity_muc_f": "MUC",
     "entity_bcubed_f": "B³",
@@ -80,6 +88,12 @@ _MAIN = {
     "plural-left-out-dev": ("plural_f", "plural_exact"),
     "present-dev": ("plural_f", "plural_exact", "plural_left_alone"),
     "gum": ("plural_f", "plural_exact"),
+}
+_ITEMS = ("kin_f", "kin_antecedent_acc", "referent_p", "referent_r")
+_PRESENT = {
+    "kin-dev": (*_ONE, *_ITEMS, "rewrite_precision", "rewrite_coverage"),
+    "nfh-numerals": ("one_antecedent_acc",),
+    "canard": ("replaced", "edited"),
 }
 _PRIDE = {
     "pride": ("plural_f", "plural_exact", "names"),
@@ -124,6 +138,25 @@ def presets(
         },
         docs / "images" / "thresholds.png",
     )
+
+
+@app.command()
+def present(
+    corpus: Path, upstream: Path, docs: Path, cache: Path | None = None
+) -> None:
+    """Both presets on the kin of *one*, on referents, and on whole rewrites."""
+    results = {}
+    for preset in PRESETS:
+        nlp = load(preset, base=spacy.load(_DEFAULT_BASE, exclude=["ner"]))
+        cache_encodings(nlp, cache)
+        ones = make_processes(preset, _DEFAULT_BASE, cache)["one"]
+        results[preset] = {
+            "kin-dev": run_kin(nlp, corpus, upstream),
+            "nfh-numerals": run_nfh(ones, upstream, of_one=False),
+            "canard": run_canard(nlp, upstream),
+        }
+    labels = {name: f"{name} ({len(o.units)})" for name, o in results[preset].items()}
+    publish({"present": _table(results, _PRESENT, labels, "set (texts)")}, docs)
 
 
 @app.command()
@@ -247,20 +280,13 @@ def _sense_table(results: ByPreset) -> str:
 
 
 def _rewrite_table(results: ByPreset) -> str:
-    groups = {
-        "written dev sets": WRITTEN_SETS,
-        "one-dev and plural-dev": [
-            name for name in DEV_SETS if name not in WRITTEN_SETS
-        ],
-    }
-    columns = [
-        (p, m) for p in PRESETS for m in ("rewrite_precision", "rewrite_coverage")
-    ]
+    metrics = "rewrite_precision", "rewrite_coverage"
     rows = [
-        [label, *(figure(pooled(results[p], names), metric) for p, metric in columns)]
-        for label, names in groups.items()
+        [name, *(figure(results[p][name], m) for p in PRESETS for m in metrics)]
+        for name in ("one-dev", "plural-dev")
     ]
-    return table(["sets", *(f"{p}: {_LABELS[m]}" for p, m in columns)], rows)
+    header = (f"{preset}: {_LABELS[m]}" for preset in PRESETS for m in metrics)
+    return table(["set", *header], rows)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.training import Example
 
 from spacy_manaphor.pipeline.loading import load
+from spacy_manaphor.pipeline.pipe import AnaphorPipe
 from spacy_manaphor.pipeline.scorers import (
     Counts,
     aligned,
@@ -33,6 +34,7 @@ from spacy_manaphor.training.labels import read_gold
 from spacy_manaphor.training.reading import Passage
 
 from ..gum import split_test
+from ..kin.gold import read_kin
 from ..scenes.gold import read_scenes
 from .nfh import read_nfh
 from .pride import TEST_START, Pride
@@ -41,7 +43,6 @@ from .rewrites import count_rewrites
 ONE_SETS = ("one-dev", "one-written-dev")
 PLURAL_SETS = ("plural-dev", "plural-written-dev", "plural-left-out-dev")
 DEV_SETS = (*ONE_SETS, *PLURAL_SETS)
-WRITTEN_SETS = tuple(name for name in DEV_SETS if name not in ("one-dev", "plural-dev"))
 
 Process = Callable[[list[str]], Iterable[Doc]]
 
@@ -70,12 +71,12 @@ def run_dev_set(
     return outcome
 
 
-def run_nfh(process: Process, upstream: Path) -> Outcome:
-    items = list(read_nfh(upstream))
+def run_nfh(process: Process, upstream: Path, of_one: bool = True) -> Outcome:
+    items = list(read_nfh(upstream, of_one))
     outcome = Outcome()
     for item, doc in zip(items, process([i["text"] for i in items]), strict=True):
         anaphors = storage.records(doc, "one_anaphors")
-        guess = next((a for a in anaphors if a["word"][0] == item["word"][0]), {})
+        guess = next((a for a in anaphors if a["word"][0] in range(*item["word"])), {})
         head = guess.get("antecedent_head")
         right = head and _lemma(doc, head) in {_lemma(doc, h) for h in item["heads"]}
         outcome.units.append(
@@ -148,12 +149,22 @@ def run_dev_sets(
 
 def run_present(nlp: Language, corpus: Path, upstream: Path) -> list[Example]:
     """present-dev as the pipeline resolves it, given the turns of conversations."""
-    records = read_scenes(corpus / "present-dev.jsonl", upstream)
-    passages = [Passage("present-dev", *read_gold(record)) for record in records]
+    return _with_turns(nlp, read_scenes(corpus / "present-dev.jsonl", upstream))
+
+
+def run_kin(nlp: Language, corpus: Path, upstream: Path) -> Outcome:
+    examples = _with_turns(nlp, read_kin(corpus / "kin-dev.jsonl", upstream))
+    counters = count_uses, count_antecedents, count_rewrites
+    return Outcome([sum((c(eg) for c in counters), Counter()) for eg in examples])
+
+
+def _with_turns(nlp: Language, records: Iterable[Record]) -> list[Example]:
+    passages = [Passage("dev", *read_gold(record)) for record in records]
     examples = list(map(as_example, parse(nlp, passages)))
+    ours = [pipe for _, pipe in nlp.pipeline if isinstance(pipe, AnaphorPipe)]
     for example in examples:
-        for name in ("entity_tracker", "plural_clusterer"):
-            nlp.get_pipe(name)(example.predicted)
+        for pipe in ours:
+            pipe(example.predicted)
     return examples
 
 

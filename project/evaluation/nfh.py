@@ -10,15 +10,16 @@ from spacy_manaphor.results.schema import Record
 _GLUED = {*",.;:!?)%", "...", "'s", "n't", "'ll", "'m", "'d", "'ve", "'re", "na", "ta"}
 
 
-def read_nfh(upstream: Path) -> Iterator[Record]:
-    """The dev items for "one" whose head is in the text, with a line for each turn.
+def read_nfh(upstream: Path, of_one: bool = True) -> Iterator[Record]:
+    """The dev items whose head is in the text, with a line for each turn.
 
+    They are those for "one", or else those for the other numbers.
     `heads` lists the alternative heads; any word with the lemma of one is right.
     """
     path = upstream / "nfh" / "data" / "resolution" / "processed" / "nfh_dev.jsonl"
     for item in srsly.read_jsonl(path):
         tokens, anchors = item["tokens"], item["anchors_indices"]
-        if [tokens[i].lower() for i in anchors] != ["one"]:
+        if ([tokens[i].lower() for i in anchors] == ["one"]) != of_one:
             continue
         if not isinstance(item["head"][0], int):
             continue
@@ -32,4 +33,5 @@ def read_nfh(upstream: Path) -> Iterator[Record]:
             offsets.append((len(text), len(text) + len(token)))
             text += token
         heads = [offsets[i] for i in item["head"]]
-        yield {"text": text, "word": offsets[anchors[0]], "heads": heads}
+        word = offsets[anchors[0]][0], offsets[anchors[-1]][1]
+        yield {"text": text, "word": word, "heads": heads}

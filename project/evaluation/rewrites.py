@@ -12,7 +12,7 @@ from spacy_manaphor.pipeline.scorers import (
     has_right_head,
     member_hits,
 )
-from spacy_manaphor.results.schema import SET_KINDS
+from spacy_manaphor.results.schema import SET_KINDS, is_one
 
 
 def count_rewrites(example: Example, min_score: float = DEFAULT_MIN_SCORE) -> Counts:
@@ -29,6 +29,8 @@ def count_rewrites(example: Example, min_score: float = DEFAULT_MIN_SCORE) -> Co
 
     linked = set()
     for gold, guess in aligned(example, "one_anaphors"):
+        if not is_one(gold):
+            continue
         linked.add(gold["word"][0])
         right = has_right_head(doc, gold, guess)
         tally("one", bool(gold.get("antecedent_head")), gold["word"][0], right)

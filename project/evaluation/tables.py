@@ -23,7 +23,10 @@ _RESAMPLES = 1000
 
 
 def summarize(counts: Counts) -> Scores:
-    names = counts["names right"] / counts["names"] if counts["names"] else None
+    shares = {
+        name: counts[f"{name} right"] / counts[name] if counts[name] else None
+        for name in ("names", "replaced", "edited")
+    }
     return {
         **summarize_uses(counts),
         **summarize_antecedents(counts),
@@ -31,7 +34,7 @@ def summarize(counts: Counts) -> Scores:
         **summarize_rewrites(counts),
         **summarize_entities(counts),
         **prf(counts, "gap", "gap"),
-        "names": names,
+        **shares,
     }
 
 

@@ -162,8 +162,10 @@ def _describe(link: Link, steps: list[int]) -> Attributes:
     name, value = ("OneUse", "anaphoric")
     if link.kind != "one":
         name, value = "PluralKind", link.kind
+    elif link.form not in (None, "one"):
+        name, value = "OneForm", str(link.form)
     attributes = {name: value, "Score": f"{link.score:g}"}
-    if link.form not in (None, form_of(link.word.text)):
+    if link.kind != "one" and link.form not in (None, form_of(link.word.text)):
         attributes["PluralForm"] = str(link.form)
     if steps:
         attributes["Known" if link.known else "Heads"] = ",".join(map(str, steps))

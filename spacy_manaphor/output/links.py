@@ -58,6 +58,7 @@ class Link:
     form: str | None = None
     #: Of an unresolved plural: those who are surely in it.
     known: Sequence[Target] = ()
+    referent: Place | None = None
 
     @property
     def shown(self) -> Place:
@@ -70,6 +71,7 @@ class Link:
         values = {
             "includes": " + ".join(target.label for target in self.known),
             "means": self.fill,
+            "picks": join_texts(filter(None, [self.referent])),
             "inherited": join_texts(self.inherited),
             "contrasting": join_texts(self.contrasting),
         }
@@ -113,6 +115,8 @@ class _Piece:
                 self.places(record, "inherited", one.inherited),
                 self.places(record, "contrasting", one.contrasting),
                 one.fill,
+                one.form,
+                referent=one.referent and self.place(record["referent"], one.referent),
             )
 
     def plurals(self) -> Iterator[Link]:

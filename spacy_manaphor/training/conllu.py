@@ -68,7 +68,8 @@ class _ExportLabels(_Labels):
                 uses.append({"word": self.offsets(i), "use": use})
                 if use == "generic" and "OneSubtype" in word.misc:
                     uses[-1]["subtype"] = word.misc["OneSubtype"]
-            if is_linked:
+            form = word.misc.get("OneForm")
+            if is_linked or (targets and form):
                 antecedent = self._linked(targets, i)
                 ones.append(
                     {
@@ -76,6 +77,7 @@ class _ExportLabels(_Labels):
                         "antecedent": self.offsets(antecedent.first, antecedent.last),
                         "antecedent_head": self.offsets(antecedent.head),
                     }
+                    | ({"form": form} if form else {})
                 )
             if "PluralKind" in word.misc:
                 plurals.append({"word": self.offsets(i), **self._plural(i, mention)})

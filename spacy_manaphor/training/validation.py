@@ -22,6 +22,7 @@ from ..results.words import by_word
 from ..text.anaphors import find_plurals
 from ..text.cache import cache_of
 from ..text.candidates import Suggester, find_mentions, find_nouns
+from ..text.kin import find_kin
 from ..text.plural_forms import Form, find_sets, form_of
 from ..text.words import Words, read_words
 from .labels import count_labels
@@ -95,14 +96,16 @@ def _missed_words(
     words: Words, ones: Sequence[int], plurals: Sequence[int], gold: Results
 ) -> Iterator[Finding]:
     missed: dict[tuple[int, ...], str] = {}
+    kin = find_kin(words, range(len(words)))
     for attribute, anaphors, what in (
         ("one_uses", ones, "the word 'one'"),
-        ("one_anaphors", ones, "the word 'one'"),
+        ("one_anaphors", sorted([*ones, *kin]), "the word 'one', or one of its kin"),
         ("plural_anaphors", plurals, "a plural anaphor"),
     ):
         records = gold.get(attribute) or ()
         found = {r["word"][0] for r in by_word(words, anaphors, records).values()}
-        missed |= {tuple(r["word"]): what for r in records if r["word"][0] not in found}
+        lost = {tuple(r["word"]): what for r in records if r["word"][0] not in found}
+        missed = lost | missed
     for word, what in missed.items():
         yield Finding(
             "dropped",

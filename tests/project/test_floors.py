@@ -4,11 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from project.evaluation.datasets import WRITTEN_SETS, run_dev_set
+from project.evaluation.datasets import DEV_SETS, run_dev_set
 from project.evaluation.plot import precision_and_coverage
 from project.evaluation.tables import pooled, summarize, with_interval
 
 CORPUS = Path(__file__).parents[2] / "corpus"
+WRITTEN_SETS = [name for name in DEV_SETS if name not in ("one-dev", "plural-dev")]
 # For accurate, then fast.
 FLOORS = {
     ("one-written-dev", "one_use_acc"): (0.95, 0.89),
