@@ -3,9 +3,19 @@ import pickle
 import shutil
 
 import pytest
+import spacy
 from spacy.tokens import Span
 
-from spacy_manaphor import Member, PluralAnaphor, render
+from spacy_manaphor import (
+    Entity,
+    Member,
+    OneAnaphor,
+    PluralAnaphor,
+    Quotation,
+    from_json,
+    render,
+    to_json,
+)
 from spacy_manaphor.output.html import render_page, write_page
 
 QUIET = [
@@ -44,6 +54,69 @@ def card(page):
     return texts(page, "[role=tooltip] > :not(i)")
 
 
+def press(page, *keys):
+    for key in keys:
+        page.keyboard.press(key)
+
+
+def labels(page):
+    """The words that have a label on the screen, and the label."""
+    return page.evaluate("""() => [...document.querySelectorAll(".manaphor-text *")]
+        .map((e) => [e.textContent, getComputedStyle(e, "::after").content])
+        .filter(([, label]) => label !== "none")
+        .map(([text, label]) => `${text}/${label.slice(1, -1)}`)""")
+
+
+def cast(page):
+    return page.locator("option").evaluate_all(
+        "(options) => options.map((option) => [option.text, +option.dataset.count])"
+    )
+
+
+def place(page):
+    return texts(page, ".manaphor-current") + texts(page, "output")
+
+
+@pytest.fixture(scope="module")
+def blank():
+    return spacy.blank("en")
+
+
+SCENE = (
+    'I met Tom Hale in Bath. He waved his hat.\n\n"I am late," he said. We left.\n\n'
+    '"Stop!" They ran after us.\n\n'
+)
+
+
+@pytest.fixture
+def scene(blank):
+    """A first-person story, in which someone else says "I" too."""
+    doc = blank(SCENE)
+
+    def find(words, nth=0):
+        size = len(blank(words))
+        spans = (doc[i : i + size] for i in range(len(doc)))
+        return [span for span in spans if span.text == words][nth]
+
+    nora = Entity(0, "Nora", is_narrator=True, mentions=[find("I")])
+    his = [*map(find, ["Tom Hale", "He", "his", "he"]), find("I", 1)]
+    tom = Entity(1, "Tom Hale", aliases=["Tom"], kind="person", mentions=his)
+    bath = Entity(2, "Bath", kind="place", mentions=[find("Bath")])
+    hat = Entity(3, "his hat", is_named=False, kind="thing", mentions=[find("hat")])
+    doc._.entities = [nora, tom, bath, hat]
+    doc._.quotations = [
+        Quotation(find('"I am late,"'), tom),
+        Quotation(find('"Stop!"')),
+    ]
+    pair = [Member(find("I"), entity=0), Member(find("he"), name="Tom", entity=1)]
+    doc._.plural_anaphors = [
+        PluralAnaphor(find("We")[0], "split", pair),
+        PluralAnaphor(find("They")[0], "unresolved"),
+        PluralAnaphor(find("us")[0], "unresolved", known=pair[:1]),
+    ]
+    return doc
+
+
 def test_hover_shows_the_members(page, story):
     page.set_content(render(story))
     assert texts(page, "mark") == ["They", "one", "their", "They", "the two"]
@@ -59,8 +132,7 @@ def test_hover_shows_the_members(page, story):
 
 def test_keyboard_focus_shows_the_sense(page, story):
     page.set_content(render(story))
-    page.keyboard.press("Tab")
-    page.keyboard.press("Tab")
+    press(page, "Tab", "Tab", "Tab")
     heading, *rows = card(page)
     assert heading == "one-anaphor, score 0.75"
     assert rows == ["big oak tables", "oak table", "oak", "big"]
@@ -86,8 +158,12 @@ def test_markup_stays_text(page, base):
     doc = base(f"{markup} and they left")
     doc.spans["turns"] = [Span(doc, 0, len(doc), markup)]
     member = Member(doc[:-3], name=f"{markup}!")
+    entity = Entity(0, markup, aliases=[markup], mentions=[doc[-1]])
+    doc._.entities, doc._.quotations = [entity], [Quotation(doc[-2:], entity)]
     doc._.plural_anaphors = [PluralAnaphor(doc[-2], "group", [member])]
     page.set_content(render_page([(0, doc)], markup))
+    page.get_by_label("Cast").select_option("0")
+    assert texts(page, "option, .manaphor-aliases") == [markup, f"Also: {markup}"]
     page.locator("mark").hover()
     assert not texts(page, "#x")
     assert texts(page, ".manaphor-text") == [doc.text]
@@ -130,6 +206,149 @@ def test_two_outputs_share_a_notebook(page, story):
     assert texts(page, ".manaphor-target") == ["Ann", "Mrs. Reed"]
     assert page.evaluate("getComputedStyle(document.body).maxWidth") == "none"
     assert page.evaluate("getComputedStyle(other).fontSize") == "16px"
+
+
+def test_names_and_speakers_show_without_hovering(page, scene):
+    page.set_content(render(scene))
+    assert labels(page) == [
+        *("I/Nora", "He/Tom Hale"),
+        *("/Tom Hale", "I/Tom Hale", "he/Tom Hale", "We/Nora + Tom Hale"),
+        *("/?", "They/?", "us/Nora + ?"),
+    ]
+    assert texts(page, ".manaphor-text") == [SCENE]
+    page.get_by_label("Labels").uncheck()
+    assert not labels(page)
+
+
+def test_a_pronoun_is_labelled_again_when_its_meaning_changes(page, blank):
+    doc = blank("She hid her face. She saw her. I left.")
+    doc._.entities = [
+        Entity(0, "Ann", mentions=[doc[0], doc[2], doc[7]]),
+        Entity(1, "Ann", mentions=[doc[5]]),
+        Entity(2, is_narrator=True, mentions=[doc[9]]),
+    ]
+    doc._.quotations = [Quotation(doc[9:], doc._.entities[0], score=0.3)]
+    page.set_content(render(doc))
+    assert labels(page) == ["She/Ann", "She/Ann #2", "her/Ann", "/Ann?", "I/narrator"]
+
+
+def test_unresolved_looks_unlike_no_antecedent(page, blank):
+    doc = blank("They say we need one.")
+    doc._.plural_anaphors = [
+        PluralAnaphor(doc[0], "none"),
+        PluralAnaphor(doc[2], "unresolved"),
+    ]
+    doc._.one_anaphors = [OneAnaphor(doc[4])]
+    page.set_content(render(doc))
+    looks = """(elements) => elements.map((e) => getComputedStyle(e))
+        .map((style) => [style.backgroundColor, style.textDecorationLine])"""
+    none, plural, one = page.locator("mark").evaluate_all(looks)
+    assert plural == one and none[0] != one[0] and none[1] != one[1]
+    assert page.locator(".manaphor-legend span").evaluate_all(looks)[-2:] == [one, none]
+    assert labels(page) == ["we/?", "one/?"]
+
+
+def test_anaphors_inside_others_and_on_one_word_are_all_shown(page, blank):
+    doc = blank("Ann and Tom had cats. The two of them fed the others.")
+    pair = [Member(doc[0:1]), Member(doc[2:3])]
+    doc._.plural_anaphors = [
+        PluralAnaphor(doc[7], "coordinated", pair, span=doc[6:10]),
+        PluralAnaphor(doc[9], "coordinated", pair),
+        PluralAnaphor(doc[12], "unresolved"),
+    ]
+    doc._.one_anaphors = [OneAnaphor(doc[12], doc[4:5])]
+    page.set_content(render(doc))
+    assert texts(page, "mark") == ["The two", "them", "others"]
+    page.locator("mark").last.hover()
+    assert card(page)[1:] == ["cats", "unresolved, score 1.00"]
+
+
+def test_the_mouse_steps_through_a_character(page, scene):
+    page.set_content(render(scene))
+    assert cast(page) == [["Tom Hale", 7], ["Nora (narrator)", 3], ["Bath", 1]]
+    page.get_by_role("option", name="Tom Hale").click()
+    chosen = ["Tom Hale", "He", "his", "", "I", "he", "We"]
+    assert texts(page, ".manaphor-chosen") == chosen
+    assert "".join(texts(page, ".manaphor-said")) == '"I am late,"'
+    page.get_by_label("Next").dblclick()
+    assert place(page) == ["He", "2 of 7"]
+    page.get_by_label("Previous").dblclick()
+    assert place(page) == ["We", "7 of 7"]
+    page.locator("[data-who]").first.click()
+    assert texts(page, "option:checked") == ["Nora (narrator)"]
+    assert texts(page, ".manaphor-chosen, .manaphor-said") == ["I", "We", "us"]
+    page.get_by_text("Clear").click()
+    assert not texts(page, ".manaphor-chosen, .manaphor-current, option:checked")
+
+
+def test_the_keyboard_steps_through_a_character(page, scene):
+    page.set_content(render(scene))
+    press(page, "Tab", "Tab", "ArrowDown", "ArrowDown", "Enter")
+    assert place(page) == ["I", "1 of 3"]
+    press(page, "ArrowRight")
+    assert card(page)[1:] == ["I (Nora)", "he (Tom Hale)"]
+    press(page, "Tab")
+    assert texts(page, ":focus") == ["They"]
+    press(page, "ArrowLeft")
+    assert place(page) == ["We", "2 of 3"]
+    press(page, "Escape", "Escape", "b", "ArrowRight")
+    assert place(page) == ["Bath", "1 of 1"]
+    press(page, "Escape", "Escape")
+    assert not texts(page, ".manaphor-chosen")
+
+
+def test_each_source_has_its_own_cast(page, scene, story):
+    docs, out = [scene, story, scene], io.StringIO()
+    write_page((("text", [(0, doc)], {}) for doc in docs), out)
+    page.set_content(out.getvalue())
+    assert page.get_by_label("Cast").count() == 2
+    page.get_by_label("Cast").last.select_option("2")
+    page.get_by_label("Next").last.click()
+    assert texts(page, "output") == ["", "1 of 1"]
+    assert texts(page, ".manaphor-chosen") == ["Bath"]
+    assert texts(page, "section:last-child .manaphor-current") == ["Bath"]
+
+
+def test_a_span_lists_only_those_who_appear_in_it(page, scene):
+    start = SCENE.index("late")
+    page.set_content(render(scene.char_span(start, SCENE.index(" We"))))
+    assert cast(page) == [["Tom Hale", 2]]
+    assert labels(page) == ["/Tom Hale", "he/Tom Hale"]
+
+
+def test_entities_that_are_x(page, blank, scene):
+    data = to_json(blank("Captain Hale sailed."))
+    mention = {"head": [8, 12], "span": [0, 12]}
+    captain = {"id": 9, "name": "Captain Hale", "absorbed": [1], "mentions": [mention]}
+    last = from_json(blank(data["text"]), data | {"entities": [captain]})
+    page.set_content(render_page([(0, scene), (len(SCENE), last)], "Long"))
+    assert cast(page) == [["Captain Hale", 8], ["Nora (narrator)", 3], ["Bath", 1]]
+    assert {"/Captain Hale", "We/Nora + Captain Hale"} < set(labels(page))
+    page.locator("mark").first.hover()
+    assert card(page)[2] == "he (Captain Hale)"
+
+
+def test_a_long_text_is_laid_out_only_where_it_is_read(page, blank, scene):
+    filler = blank("The day was cold and long, and nobody came. " * 20 + "\n\n")
+    pieces, offset = [], 0
+    for doc in [scene, *[filler] * 10] * 12:
+        pieces.append((offset, doc))
+        offset += len(doc.text)
+    page.set_content(render_page(pieces, "Long"))
+    laid_out = """(n) => document.querySelectorAll("[data-who='2']")[n]
+        .checkVisibility({contentVisibilityAuto: true})"""
+    page.wait_for_function(laid_out, arg=0)
+    assert not page.evaluate(laid_out, 6)
+    page.get_by_label("Cast").select_option("2")
+    page.get_by_label("Previous").click()
+    assert place(page) == ["Bath", "12 of 12"]
+    page.wait_for_function(laid_out, arg=11)
+    assert 0 < page.locator(".manaphor-current").bounding_box()["y"] < 720
+    assert 0 < page.get_by_label("Cast").bounding_box()["y"] < 100
+    # After scrolling, the steps go on from there.
+    page.locator("[data-who='2']").nth(5).evaluate("(e) => e.scrollIntoView()")
+    page.get_by_label("Next").click()
+    assert place(page) == ["Bath", "6 of 12"]
 
 
 def test_the_result_is_a_string(story):

@@ -48,6 +48,7 @@
 
   function drawArcs(root, anaphor, targets) {
     const arcs = addShape(root, "svg", { class: "manaphor-arcs", "aria-hidden": true });
+    arcs.style.setProperty("--active", anaphor.style.getPropertyValue("--active"));
     const origin = root.getBoundingClientRect();
     const [word] = anaphor.getClientRects();
     const [x, y] = [word.left + word.width / 2 - origin.left, word.top - origin.top];
@@ -63,8 +64,16 @@
     return arcs;
   }
 
+  // The text moves when a block that has come near the window gets its true height.
+  const resizing = new ResizeObserver(([{ target }]) => {
+    shown.arcs.remove();
+    shown.arcs = drawArcs(target, shown.anaphor, shown.targets);
+    placeCard();
+  });
+
   function hide() {
     if (!shown) return;
+    resizing.disconnect();
     const { anaphor, title, card, arcs, lit } = shown;
     shown = null;
     anaphor.title = title;
@@ -87,10 +96,15 @@
       for (const run of ids.flatMap(runsOf)) lit.push([run, `manaphor-${role}`]);
     }
     for (const [element, name] of lit) element.classList.add(name);
-    root.style.setProperty("--active", getComputedStyle(anaphor).getPropertyValue("--tint"));
+    // Not on the root, which would have the browser restyle the whole text.
+    const tint = getComputedStyle(anaphor).getPropertyValue("--tint");
+    for (const [element] of lit) element.style.setProperty("--active", tint);
     const { title } = anaphor;
-    const arcs = drawArcs(root, anaphor, pointers.target.map(runsOf));
-    shown = { anaphor, title, card: makeCard(root, title), arcs, lit };
+    const targets = pointers.target.map(runsOf);
+    const arcs = drawArcs(root, anaphor, targets);
+    shown = { anaphor, title, card: makeCard(root, title), targets, arcs, lit };
+    shown.card.style.setProperty("--active", tint);
+    resizing.observe(root);
     anaphor.removeAttribute("title");
     anaphor.setAttribute("aria-describedby", shown.card.id);
     placeCard();
