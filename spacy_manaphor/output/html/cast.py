@@ -14,6 +14,7 @@ class CastMember(NamedTuple):
     aliases: Sequence[str]
     is_person: bool
     is_narrator: bool
+    is_namesake: bool  # Of an earlier member, so that its name has a number.
 
 
 def read_cast(
@@ -35,5 +36,7 @@ def read_cast(
         if (nth := taken[name.lower()]) > 1:
             name = f"{name} #{nth}"
         aliases = [printable(alias) for alias in entity.get("aliases", ())]
-        cast[number] = CastMember(number, name, aliases, is_person, is_narrator)
+        cast[number] = CastMember(
+            number, name, aliases, is_person, is_narrator, nth > 1
+        )
     return cast

@@ -6,6 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from markupsafe import Markup, escape
@@ -19,7 +20,8 @@ from .phrases import Labeller, Phrase, find_phrases, is_unresolved, shorten_name
 
 T = TypeVar("T", Mark, Phrase, Speech)
 
-_BLOCK_SIZE = 5000  # Characters.
+# In characters.
+_BLOCK_SIZE, _LINE_LENGTH = 5000, 80
 _UNSURE_BELOW = 0.5
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]")
 _KINDS = {
@@ -47,7 +49,7 @@ def mark_up(annotated: Annotated) -> Section:
     blocks = []
     for _, group in groupby(annotated.paragraphs, lambda p: p.start // _BLOCK_SIZE):
         paragraphs = list(group)
-        lines = sum((p.end - p.start) // 80 + 1 for p in paragraphs)
+        lines = sum((p.end - p.start) // _LINE_LENGTH + 1 for p in paragraphs)
         blocks.append(Block(Markup().join(map(writer.paragraph, paragraphs)), lines))
     counts = writer.appearances.most_common()
     return Section(blocks, [(annotated.cast[number], n) for number, n in counts])
@@ -91,19 +93,24 @@ class _Writer:
     def paragraph(self, paragraph: Paragraph) -> Markup:
         parts, labeller = [], Labeller()
         last: Speech | None = None
-        runs = groupby(self._segments(paragraph), lambda s: s.phrase or s.speech)
-        for _, group in runs:
-            segments = list(group)
-            phrase, speech = segments[0].phrase, segments[0].speech
+        for speech, run in groupby(self._segments(paragraph), attrgetter("speech")):
             if speech and (last is None or last.speaker != speech.speaker):
                 parts.append(self._speaker(speech))
                 last = speech
+            markup = Markup().join(self._run(run, labeller))
+            if speech and speech.speaker:
+                markup = _element("span", {"data-by": speech.speaker.id}, markup)
+            parts.append(markup)
+        return _element("p", {"data-speaker": paragraph.speaker}, Markup().join(parts))
+
+    def _run(self, run: Iterable[_Segment], labeller: Labeller) -> Iterator[Markup]:
+        for phrase, group in groupby(run, attrgetter("phrase")):
+            segments = list(group)
             markup = Markup().join(map(_segment, segments))
             if phrase:
                 label = labeller.label(phrase, "".join(s.text for s in segments))
                 markup = self._phrase(phrase, label, markup)
-            parts.append(markup)
-        return _element("p", {"data-speaker": paragraph.speaker}, Markup().join(parts))
+            yield markup
 
     def _segments(self, paragraph: Paragraph) -> Iterator[_Segment]:
         first, last, _ = paragraph
@@ -143,15 +150,10 @@ class _Writer:
 
 def _segment(segment: _Segment) -> Markup:
     text = escape(_NOT_TEXT.sub("\ufffd", segment.text))
-    speaker = segment.speech.speaker if segment.speech else None
-    if not segment.marks and speaker is None:
+    if not segment.marks:
         return text
     roles = sorted({f"manaphor-{mark.role}" for mark in segment.marks})
-    attributes = {
-        "class": " ".join(roles) or None,
-        "data-in": " ".join(_ids(segment.marks)) or None,
-        "data-by": speaker.id if speaker else None,
-    }
+    attributes = {"class": " ".join(roles), "data-in": " ".join(_ids(segment.marks))}
     return _element("span", attributes, text)
 
 
@@ -190,7 +192,6 @@ def _describe(link: Link) -> str:
 
 
 def _element(tag: str, attributes: Mapping[str, object], content: Markup) -> Markup:
-    # Markup.format would take most of the time for a novel.
     written = "".join(
         f' {name}="{escape(value)}"'
         for name, value in attributes.items()

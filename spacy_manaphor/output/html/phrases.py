@@ -78,26 +78,31 @@ class Labeller:
     """Labels the phrases of one paragraph, in order, without repeating itself."""
 
     def __init__(self) -> None:
-        self._last: dict[Hashable, str | None] = {}
+        self._last: dict[Hashable, str] = {}
 
     def label(self, phrase: Phrase, text: str) -> str | None:
-        meaning = printable(_meaning(phrase) or "") or None
+        meaning = printable(_meaning(phrase))
         word = text.lower()
         # "she" and "her" count as one word.
-        key = next((group for group in _PRONOUNS if word in group), word)
-        is_repeated = self._last.get(key) == meaning
-        self._last[key] = meaning
+        pronoun = next((group for group in _PRONOUNS if word in group), None)
+        is_repeated = self._last.get(pronoun or word) == meaning
+        self._last[pronoun or word] = meaning
         if phrase.links and is_unresolved(phrase.links[0]):
             return meaning
-        if phrase.links:
-            is_plain = _words(text) == _words(meaning or "")
-        else:
-            is_plain = _words(text) <= _words(phrase.mentions[0].entity.name)
-            is_plain = is_plain and "#" not in phrase.mentions[0].entity.name
-        return None if is_repeated or is_plain else meaning
+        if is_repeated or (not pronoun and _is_evident(phrase, text, meaning)):
+            return None
+        return meaning or None
 
 
-def _meaning(phrase: Phrase) -> str | None:
+def _is_evident(phrase: Phrase, text: str, meaning: str) -> bool:
+    """Whether the words say it themselves, as "Tom" does for "Tom Hale"."""
+    if phrase.links:
+        return _words(text) == _words(meaning)
+    entity = phrase.mentions[0].entity
+    return not entity.is_namesake and _words(text) <= _words(entity.name)
+
+
+def _meaning(phrase: Phrase) -> str:
     if not phrase.links:
         return shorten_name(phrase.mentions[0].entity.name)
     link = phrase.links[0]
@@ -123,4 +128,4 @@ def shorten_name(name: str) -> str:
 
 
 def _words(text: str) -> set[str]:
-    return set(_WORD.findall(text.lower()))
+    return set(_WORD.findall(text.lower())) - forms.DETERMINERS

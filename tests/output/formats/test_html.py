@@ -249,7 +249,7 @@ def test_unresolved_looks_unlike_no_antecedent(page, blank):
 
 
 def test_anaphors_inside_others_and_on_one_word_are_all_shown(page, blank):
-    doc = blank("Ann and Tom had cats. The two of them fed the others.")
+    doc = blank("Ann and Tom had cats. The two of them fed the ones.")
     pair = [Member(doc[0:1]), Member(doc[2:3])]
     doc._.plural_anaphors = [
         PluralAnaphor(doc[7], "coordinated", pair, span=doc[6:10]),
@@ -258,7 +258,7 @@ def test_anaphors_inside_others_and_on_one_word_are_all_shown(page, blank):
     ]
     doc._.one_anaphors = [OneAnaphor(doc[12], doc[4:5])]
     page.set_content(render(doc))
-    assert texts(page, "mark") == ["The two", "them", "others"]
+    assert texts(page, "mark") == ["The two", "them", "ones"]
     page.locator("mark").last.hover()
     assert card(page)[1:] == ["cats", "unresolved, score 1.00"]
 
