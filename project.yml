@@ -34,6 +34,7 @@ workflows:
     - install-fast
     - evaluate
     - evaluate-entities
+    - evaluate-network
   papers:
     - fetch
     - convert
@@ -280,6 +281,13 @@ commands:
         python -m project.evaluation entities corpus ${vars.upstream} docs
         --cache ${vars.work}/cache
       - "python -m project.evaluation books ${vars.upstream} docs"
+
+  - name: evaluate-network
+    help: "Compare a novel's character network with its labels', for the docs"
+    script:
+      - >-
+        python -m project.evaluation network corpus ${vars.upstream} docs
+        --cache ${vars.work}/cache
 
   - name: check-scenes
     help: "Compare the labeller of the scenes with people, for corpus/README.md"

@@ -51,6 +51,10 @@ class Errors:
         "The model of {name} must be built by spacy_manaphor.EntityTracker.v1. To use "
         "another resolver's chains, name their span groups with `chains_prefix`."
     )
+    NO_TRACKER_FOR_CHAINS = (
+        "Chains are taken by entity_tracker, which this pipeline lacks. Add it before "
+        "our other components, or use spacy_manaphor.load()."
+    )
     NO_CAST = (
         "Can't read the cast {path!r}: {cause}. Give the path of a CSV file that has "
         "a column headed name."

@@ -28,6 +28,7 @@ from .datasets import (
     run_pride,
 )
 from .entities import count_gap, count_pairs, predict
+from .network import network_table
 from .plot import plot
 from .speed import growth_table, read_messages, speed_tables
 from .tables import figure, pooled, with_interval
@@ -168,6 +169,15 @@ def bases(corpus: Path, upstream: Path, docs: Path, cache: Path | None = None) -
         f"{preset}: {_LABELS[metric]}" for preset in PRESETS for metric in metrics
     ]
     publish({"bases": table(["base", *header], rows)}, docs)
+
+
+@app.command()
+def network(
+    corpus: Path, upstream: Path, docs: Path, cache: Path | None = None
+) -> None:
+    """Who acts with whom in Pride and Prejudice, without a cast and with one."""
+    table = network_table(upstream, corpus / "pride-cast.csv", _DEFAULT_BASE, cache)
+    publish({"network": table}, docs)
 
 
 @app.command()

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from . import cast, export, network
 from .resolve import resolve
 from .training import convert, init_config, validate
 
@@ -15,7 +16,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _command in (resolve, validate, convert, init_config):
+for _command in (
+    resolve,
+    cast.cast,
+    network.network,
+    export.export,
+    validate,
+    convert,
+    init_config,
+):
     app.command()(_command)
 
 

@@ -4,7 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ..long.engine import Content
+from ..long.chains import Chains
+from ..long.engine import Chained, Content, Task
+from ..results.schema import Record
 
 
 @dataclass
@@ -32,6 +34,13 @@ class Document:
     raw: str = ""
     #: It has only `raw`, which stands between documents: a header, or a comma.
     is_filler: bool = False
+    chains: Chains | None = None
+    #: If it has been resolved: what `to_json` would give.
+    results: Record | None = None
+
+    @property
+    def task(self) -> Task:
+        return Chained(self.content, self.chains) if self.chains else self.content
 
     @property
     def text(self) -> str:

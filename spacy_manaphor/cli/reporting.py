@@ -16,6 +16,9 @@ from rich.progress import (
 )
 
 from ..long import Piece
+from ..text.absent import AbsentNames
+from ..text.cast import CastRow
+from ..text.conversation import Conversation
 from .document import Document
 from .inputs import Input
 
@@ -23,7 +26,10 @@ _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class Reporter:
-    def __init__(self, inputs: Sequence[Input], show_progress: bool) -> None:
+    def __init__(
+        self, inputs: Sequence[Input], show_progress: bool, cast: Sequence[CastRow] = ()
+    ) -> None:
+        self._absent = AbsentNames(cast)
         self.resolved = 0
         self.problems = 0
         self.done_before = 0
@@ -65,6 +71,12 @@ class Reporter:
                 self._bytes + document.size * offset // (len(document.text) or 1)
             )
             yield offset, doc
+        self.finish(document)
+
+    def finish(self, document: Document) -> None:
+        content = document.content
+        turns = content.turns if isinstance(content, Conversation) else ()
+        self._absent.read(document.text, {turn.speaker for turn in turns})
         self.resolved += 1
         self._bytes += document.size
         self._show(self._bytes)
@@ -75,8 +87,17 @@ class Reporter:
             self._total -= size
             self._bar.update(self._task, total=self._total)
 
-    def summary(self) -> str:
-        parts = [f"Resolved {_count(self.resolved, 'document')}"]
+    def tell_of_absent_names(self) -> None:
+        """Only if every text was read in this run. Nothing is lost, so no problem."""
+        if self.resolved and not (self.done_before or self.problems):
+            for row, name in self._absent.find():
+                say(
+                    f"The cast, row {row.row}: the text never has {name!r}. "
+                    "Check its spelling, or remove it."
+                )
+
+    def summary(self, verb: str) -> str:
+        parts = [f"{verb} {_count(self.resolved, 'document')}"]
         if self.done_before:
             parts.append(f"{_count(self.done_before, 'document')} done before")
         if self.problems:

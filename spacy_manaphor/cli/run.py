@@ -1,44 +1,63 @@
 """Take the inputs through the pipeline, to a stream or to a folder."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+import sys
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import chain, islice, takewhile
-from typing import TextIO, TypeVar
+from pathlib import Path
+from typing import Any, NoReturn, TextIO, TypeVar
+
+import typer
 
 from ..long import Piece
-from ..long.engine import DocumentError, Settings
+from ..long.engine import DocumentError
 from .document import Document
+from .ending import SOME_FAILED, writing_to
 from .folder import Job, OutputFolder
 from .formats import Format, Writer
 from .inputs import Input
 from .reading import Reader
-from .reporting import Reporter
-from .workers import resolve_all
+from .reporting import Reporter, say
 
 T = TypeVar("T")
 _Resolved = tuple[Document, Iterable[Piece]]
+#: For each (key, document), the key and the document's pieces.
+Resolver = Callable[
+    [Iterable[tuple[Any, Document]]], Generator[tuple[Any, Iterable[Piece]], None, None]
+]
 
 
 @dataclass
 class Conversion:
     inputs: Sequence[Input]
     reader: Reader
-    settings: Settings
-    workers: int
+    resolver: Resolver
     writer: Writer
     reporter: Reporter
+
+    def carry_out(self, output: Path | None, recipe: str, verb: str | None) -> NoReturn:
+        """recipe: All that decides the output. verb: For the summary, if one is due."""
+        reporter = self.reporter
+        with writing_to(output), reporter:
+            if output is None:
+                self.to_stream(sys.stdout)
+            else:
+                with closing(OutputFolder(output, recipe, self.inputs)) as folder:
+                    self.to_folder(folder)
+        reporter.tell_of_absent_names()
+        if output is not None and verb:
+            say(reporter.summary(verb))
+        raise typer.Exit(SOME_FAILED if reporter.problems else 0)
 
     def to_stream(self, out: TextIO) -> None:
         inputs = [self.reader.read(source) for source in self.inputs]
         writer = self.writer
         if writer.format is Format.CSV:
             writer = replace(writer, columns=self._gather_columns(inputs))
-        texts = (
-            ((n, d), d.content) for documents in inputs for n, d in enumerate(documents)
-        )
-        with closing(resolve_all(texts, self.settings, self.workers)) as stream:
+        texts = (((n, d), d) for documents in inputs for n, d in enumerate(documents))
+        with closing(self.resolver(texts)) as stream:
             # Write nothing until the pipeline has loaded.
             _, resolved = _peek(stream)
             if not writer.can_append:
@@ -47,7 +66,8 @@ class Conversion:
             writer.begin(out)
             is_line_open, header = False, ""
             for (n, document), pieces in resolved:
-                if n == 0 and (document.is_part or document.problem is None):
+                opens_file = n == 0 if document.is_part else document.problem is None
+                if opens_file:
                     if is_line_open:
                         out.write("\n")
                         is_line_open = False
@@ -67,12 +87,12 @@ class Conversion:
 
     def to_folder(self, folder: OutputFolder) -> None:
         texts = (
-            ((job, writer, document), document.content if document else "")
+            ((job, writer, document), document or Document(""))
             for job, writer, documents in self._plan(folder)
             # None marks the end of an input, so that its file need not wait for more.
             for document in chain(documents, [None])
         )
-        with closing(resolve_all(texts, self.settings, self.workers)) as stream:
+        with closing(self.resolver(texts)) as stream:
             for first in stream:
                 (job, writer, _), _ = first
                 own = takewhile(lambda item: item[0][2], chain([first], stream))

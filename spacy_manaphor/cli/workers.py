@@ -17,7 +17,8 @@ from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
 from ..long import Piece
-from ..long.engine import Content, DocumentError, Engine, RunError, Settings, batches
+from ..long.engine import DocumentError, Engine, RunError, Settings, Task, batches
+from .document import Document
 
 T = TypeVar("T")
 
@@ -33,10 +34,11 @@ class _Packed(NamedTuple):
     error: str | None = None
 
 
-def resolve_all(
-    items: Iterable[tuple[T, Content]], settings: Settings, workers: int
+def resolve_documents(
+    documents: Iterable[tuple[T, Document]], settings: Settings, workers: int
 ) -> Generator[tuple[T, Iterable[Piece]], None, None]:
-    """For each (key, text), the key and the text's pieces. Close it to stop early."""
+    """For each (key, document), the key and the pieces. Close it to stop early."""
+    items = ((key, document.task) for key, document in documents)
     if workers > 1:
         yield from _in_processes(items, settings, workers)
         return
@@ -47,7 +49,7 @@ def resolve_all(
 
 
 def _in_processes(
-    items: Iterable[tuple[T, Content]], settings: Settings, workers: int
+    items: Iterable[tuple[T, Task]], settings: Settings, workers: int
 ) -> Iterator[tuple[T, Iterable[Piece]]]:
     # Without this, every worker would start a thread for every core.
     threads = max(1, (os.cpu_count() or 1) // workers)
@@ -113,7 +115,7 @@ def _exit_with_parent() -> None:
 _engine = cache(Engine)
 
 
-def _work(settings: Settings, texts: Sequence[Content]) -> list[_Packed]:
+def _work(settings: Settings, texts: Sequence[Task]) -> list[_Packed]:
     return [_pack(pieces) for pieces in _engine(settings).resolve(texts)]
 
 

@@ -1,12 +1,13 @@
 """Texts of any length, as people type them."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..text.conversation import Conversation, Turn
+from .chains import Chains
 from .cutting import cut
 from .processing import Stages
 from .stitching import Stitcher
@@ -23,7 +24,9 @@ _PIECE_SIZE = 40_000
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-def resolve_long(nlp: Language, text: str) -> Iterator[Piece]:
+def resolve_long(
+    nlp: Language, text: str, *, chains: Iterable[Iterable[Sequence[int]]] | None = None
+) -> Iterator[Piece]:
     """Resolve a text of any length, and yield it as (offset, Doc) pieces.
 
     >>> for offset, doc in resolve_long(nlp, novel):
@@ -34,6 +37,9 @@ def resolve_long(nlp: Language, text: str) -> Iterator[Piece]:
     numbers hold for the whole text. A link to an earlier piece is a Span of a small Doc
     with the sentences around it. The parser reads the text without its markup, hard
     wraps and curly quotes, but the pieces keep every character.
+
+    chains: Another resolver's, each a list of (start, end) characters of the text. Each
+        stays together and apart from the others. They may be incomplete.
     """
     if not isinstance(text, str):
         raise TypeError(
@@ -42,14 +48,17 @@ def resolve_long(nlp: Language, text: str) -> Iterator[Piece]:
         )
     if len(text) > MAX_CHARACTERS:
         raise ValueError(f"The text {TOO_LONG}")
-    return _pieces(nlp, _storable(text))
+    given = None if chains is None else Chains(chains, text)
+    return resolve_pieces(nlp, text, chains=given)
 
 
-def resolve_conversation(nlp: Language, conversation: Conversation) -> Iterator[Piece]:
+def resolve_conversation(
+    nlp: Language, conversation: Conversation, chains: Chains | None = None
+) -> Iterator[Piece]:
     """As `resolve_long`, with each piece's turns in its `doc.spans["turns"]`."""
     if len(conversation) > MAX_CHARACTERS:
         raise ValueError(f"The conversation {TOO_LONG}")
-    return _pieces(nlp, _storable(conversation.text), conversation.turns)
+    return resolve_pieces(nlp, conversation.text, conversation.turns, chains)
 
 
 def is_short(nlp: Language, text: str) -> bool:
@@ -61,25 +70,32 @@ def resolve_short(nlp: Language, texts: Sequence[str]) -> list[Doc]:
     stages = Stages(nlp)
     docs = (
         parsed.doc if parsed.cleaned.text == parsed.text else parsed.as_typed()
-        for parsed in stages.parse([(_storable(text), ()) for text in texts])
+        for parsed in stages.parse([(storable(text), ()) for text in texts])
     )
     return list(stages.finish(stages.resolve(docs)))
 
 
-def _pieces(nlp: Language, text: str, turns: Sequence[Turn] = ()) -> Iterator[Piece]:
-    stretches = list(cut(text, _piece_size(nlp), nlp.max_length))
-    if len(stretches) == 1 and not turns:
+def resolve_pieces(
+    nlp: Language, text: str, turns: Sequence[Turn] = (), chains: Chains | None = None
+) -> Iterator[Piece]:
+    text = storable(text)
+    stretches = stretches_of(nlp, text)
+    if len(stretches) == 1 and not (turns or chains):
         yield 0, resolve_short(nlp, [text])[0]
         return
-    stitcher = Stitcher(Stages(nlp), text, turns, stretches)
+    stitcher = Stitcher(Stages(nlp), text, turns, stretches, chains)
     for stretch in stretches:
         yield stretch.start, stitcher.resolve(stretch)
+
+
+def stretches_of(nlp: Language, text: str) -> list[range]:
+    return list(cut(text, _piece_size(nlp), nlp.max_length))
 
 
 def _piece_size(nlp: Language) -> int:
     return min(_PIECE_SIZE, nlp.max_length)
 
 
-def _storable(text: str) -> str:
+def storable(text: str) -> str:
     """A Doc can't hold half an emoji, as truncated messages have."""
     return _SURROGATE.sub("\ufffd", text)

@@ -1,6 +1,7 @@
 """Run the pipeline over a stream of documents, in batches."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -12,7 +13,15 @@ from ..pipeline.pipe import AnaphorPipe
 from ..results.schema import ATTRIBUTES
 from ..text.cast import CastRow
 from ..text.conversation import Conversation
-from . import Piece, is_short, resolve_conversation, resolve_long, resolve_short
+from . import (
+    Piece,
+    is_short,
+    resolve_conversation,
+    resolve_long,
+    resolve_pieces,
+    resolve_short,
+)
+from .chains import Chains
 
 T = TypeVar("T")
 Content = str | Conversation
@@ -33,6 +42,20 @@ class DocumentError(Exception):
 
 
 @dataclass(frozen=True)
+class Chained:
+    """A text or a conversation with another resolver's chains."""
+
+    content: Content
+    chains: Chains
+
+    def __len__(self) -> int:
+        return len(self.content)
+
+
+Task = Content | Chained
+
+
+@dataclass(frozen=True)
 class Settings:
     preset: str
     base: str
@@ -40,6 +63,8 @@ class Settings:
     threshold: float | None = None
     #: The repr is part of what output folders store, so a new field stays out of it.
     cast: tuple[CastRow, ...] | None = field(default=None, repr=False)
+    #: The attributes whose components need not run.
+    skipped: tuple[str, ...] = field(default=(), repr=False)
 
 
 class Engine:
@@ -49,7 +74,7 @@ class Engine:
         self.settings = settings
         self._load()
 
-    def resolve(self, texts: Sequence[Content]) -> list[Iterable[Piece]]:
+    def resolve(self, texts: Sequence[Task]) -> list[Iterable[Piece]]:
         """Each text's pieces. Reading them may raise a DocumentError."""
         if len(self.nlp.vocab.strings) > self._max_strings:
             self._load()
@@ -72,20 +97,15 @@ class Engine:
 
     def _load(self) -> None:
         settings = self.settings
-        try:
+        with loading(settings.base):
             self.nlp = assemble(
                 settings.preset, settings.base, settings.encoder, settings.cast
             )
+            for name, pipe in self.nlp.pipeline:
+                if isinstance(pipe, AnaphorPipe) and pipe.attribute in settings.skipped:
+                    self.nlp.disable_pipe(name)
             # The encoder loads on first use, and its errors are no document's fault.
             self.nlp(self.nlp.tokenizer(_TRIAL))
-        except (OSError, ValueError, ImportError) as error:
-            raise RunError(str(error)) from error
-        except Exception as error:
-            # A damaged file of the base pipeline can raise anything.
-            raise RunError(
-                f"Can't load the pipeline {settings.base!r} ({error!r}). Install or "
-                "copy it again, or choose another."
-            ) from error
         for _, pipe in self.nlp.components:
             # Without the tracker's less sure mentions, plurals would score otherwise.
             if isinstance(pipe, AnaphorPipe) and pipe.attribute in ATTRIBUTES:
@@ -94,12 +114,27 @@ class Engine:
         self._max_strings = len(self.nlp.vocab.strings) + _MAX_NEW_STRINGS
 
 
+@contextmanager
+def loading(base: str) -> Iterator[None]:
+    """Whatever goes wrong in this block is a RunError."""
+    try:
+        yield
+    except (OSError, ValueError, ImportError) as error:
+        raise RunError(str(error)) from error
+    except Exception as error:
+        # A damaged file of the base pipeline can raise anything.
+        raise RunError(
+            f"Can't load the pipeline {base!r} ({error!r}). Install or "
+            "copy it again, or choose another."
+        ) from error
+
+
 def batches(
-    items: Iterable[tuple[T, Content]],
-) -> Iterator[tuple[list[T], list[Content]]]:
+    items: Iterable[tuple[T, Task]],
+) -> Iterator[tuple[list[T], list[Task]]]:
     """Group texts, each with an item of the caller's, into work of about equal size."""
     keys: list[T] = []
-    texts: list[Content] = []
+    texts: list[Task] = []
     size = 0
     for key, text in items:
         # What is gathered so far should not wait for a long text.
@@ -122,10 +157,15 @@ def results_json(text: Content, pieces: Iterable[Piece]) -> dict[str, Any]:
     return join_json(pieces) | turns
 
 
-def _pieces(nlp: Language, text: Content) -> Iterator[Piece]:
+def _pieces(nlp: Language, task: Task) -> Iterator[Piece]:
+    text, chains = (
+        (task.content, task.chains) if isinstance(task, Chained) else (task, None)
+    )
     try:
         if isinstance(text, Conversation):
-            yield from resolve_conversation(nlp, text)
+            yield from resolve_conversation(nlp, text, chains)
+        elif chains:
+            yield from resolve_pieces(nlp, text, chains=chains)
         else:
             yield from resolve_long(nlp, text)
     except Exception as error:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 
 from spacy.tokens import Doc
 
+from ..errors import Errors
 from ..results import storage
 from ..results.excerpts import Placed, excerpts_of
 from ..results.offsets import all_offsets, shift
@@ -12,6 +13,7 @@ from ..results.schema import ATTRIBUTES, Record, Results
 from ..text.cleaning import CleanText
 from ..text.conversation import Turn
 from ..text.names import Name
+from .chains import Chains
 from .numbering import Numbering
 from .processing import Stages, turns_within
 from .reaching import LatestMentions, excerpts, fit
@@ -35,6 +37,7 @@ class Stitcher:
         text: str,
         turns: Sequence[Turn],
         stretches: Sequence[range],
+        chains: Chains | None = None,
     ) -> None:
         self.stages = stages
         self.text = text
@@ -51,7 +54,11 @@ class Stitcher:
         self._has_scene = clusterer is not None
         self._tracking: Tracking | None = None
         if tracker is not None:
-            self._tracking = Tracking(tracker, clusterer, text, turns, stretches)
+            self._tracking = Tracking(
+                tracker, clusterer, text, turns, stretches, chains
+            )
+        elif chains:
+            raise ValueError(Errors.NO_TRACKER_FOR_CHAINS)
         matcher = getattr(model, "name_matcher", lambda empty: Name.parse)
         self._numbering = Numbering(matcher(Doc(stages.nlp.vocab)))
         self._latest = LatestMentions()

@@ -17,6 +17,7 @@ from ..text.cleaning import clean
 from ..text.conversation import Turn
 from ..text.layout import read_layout
 from ..text.words import read_words
+from .chains import Chains
 from .processing import turns_within
 
 
@@ -30,9 +31,11 @@ class Tracking:
         text: str,
         turns: Sequence[Turn],
         stretches: Sequence[range],
+        chains: Chains | None,
     ) -> None:
         """clusterer: One that chooses among the tracker's entities."""
         self._tracker, self._clusterer = tracker, clusterer
+        self._chains = chains
         speakers: set[str] = set()
 
         def read_ahead() -> Iterator[str]:
@@ -65,8 +68,9 @@ class Tracking:
             self._discourse.new_id,
         )
         prefix = clusterer.chains_prefix if clusterer else None
+        heads = self._chains.heads(read_words(doc), at) if self._chains else ()
         with tracker.holding() if clusterer else nullcontext():
-            tracked = tracker.track(doc, self._discourse, at, start - at, prefix)
+            tracked = tracker.track(doc, self._discourse, at, start - at, prefix, heads)
         tracked = tracker.sure(tracked)
         self.entities, self._quotations = (shift(records, at) for records in tracked)
         self._known = {

@@ -70,6 +70,11 @@ def merge_chains(
     ]
 
 
+def read_chains(clusters: Any, text: str) -> list[list[Offsets]]:
+    """The checked offsets of clusters in any form that `merge_chains` takes."""
+    return [[_offsets(m, None, text) for m in chain] for chain in _listed(clusters)]
+
+
 # The mentions by their offsets: each as it was given, or None if it is ours.
 _Chain = dict[Offsets, Any]
 
@@ -154,7 +159,7 @@ def _is_collection(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | Span)
 
 
-def _offsets(mention: Any, doc: Doc, text: str) -> Offsets:
+def _offsets(mention: Any, doc: Doc | None, text: str) -> Offsets:
     if isinstance(mention, Span):
         start, end = mention.start_char, mention.end_char
         if mention.doc is not doc and text[start:end] != mention.text:

@@ -18,6 +18,9 @@ from .sentences import Backlog, Sentence
 from .spacing import escape_spaces
 from .upos import upos
 
+# Less than a piece, so that a text has the same IDs whether or not it comes in pieces.
+_OPENING = 10_000
+
 
 def write_conllu(
     pieces: Pieces,
@@ -37,7 +40,7 @@ def write_conllu(
     writer = None
     for offset, doc in pieces:
         writer = writer or _Writer(
-            out, name, _hash(name, doc.text, used), columns or {}
+            out, name, _hash(name, doc.text[:_OPENING], used), columns or {}
         )
         links = writer.backlog.add(offset, doc)
         writer.add(links, offset, doc)

@@ -3,9 +3,17 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from typing import TextIO
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TextIO
 
+from spacy.tokens import Doc
+
+from ..results import storage
+from ..results.entity_schema import name_of
+from ..results.entity_views import entities_by_id
+from ..results.schema import Record
+from ..text.conversation import Turn
+from ..text.outline import Outline
 from .links import Link, Pieces, Target, join_texts, read_links
 from .printable import printable
 
@@ -29,6 +37,9 @@ HEADER = (
     "fill",
     "form",
     "known",
+    "sentence",
+    "speaker",
+    "member_kind",
 )
 
 _NUMBER = re.compile(r"-[0-9]+(?:[.,][0-9]+)*(?:[eE][-+]?[0-9]+)?%?")
@@ -53,9 +64,9 @@ def write_rows(
     writer = csv.writer(out, lineterminator="\n")
     cells = [_inert_lines(cell) for cell in extra]
     for offset, doc in pieces:
-        for link in read_links(doc, offset):
-            for row in _rows(link, source):
-                writer.writerow([*(_inert(row[column]) for column in HEADER), *cells])
+        for row in _piece_rows(doc, offset):
+            row["source"] = source
+            writer.writerow([*(inert(row[column]) for column in HEADER), *cells])
 
 
 def is_formula(text: str) -> bool:
@@ -63,11 +74,35 @@ def is_formula(text: str) -> bool:
     return unicodedata.normalize("NFKC", text.lstrip()[:1]) in ("=", "+", "-", "@")
 
 
-def _rows(link: Link, source: str) -> Iterator[dict[str, _Cell]]:
+def _piece_rows(doc: Doc, offset: int) -> Iterator[dict[str, _Cell]]:
+    if not (links := read_links(doc, offset)):
+        return
+    turns = (t for t in doc.spans.get("turns", ()) if len(t))
+    outline = Outline(
+        doc.text, [Turn(t.start_char, t.end_char, t.label_) for t in turns]
+    )
+    entities = entities_by_id(doc)
+    waiting = list(storage.records(doc, "quotations"))[::-1]
+    # The quotations that hold the anaphor, the innermost last.
+    around: list[Record] = []
+    for link in links:
+        at = link.word.start - offset
+        while waiting and waiting[-1]["span"][0] <= at:
+            around.append(waiting.pop())
+        around = [quotation for quotation in around if at < quotation["span"][1]]
+        speaker = outline.speaker(at)
+        if around:
+            entity = entities.get(around[-1].get("speaker", -1), {})
+            speaker = name_of(entity) or entity.get("name")
+        context = {"sentence": outline.sentence((at, at + 1)), "speaker": speaker}
+        for row in _rows(link, entities):
+            yield {**row, **context}
+
+
+def _rows(link: Link, entities: Mapping[Any, Record]) -> Iterator[dict[str, _Cell]]:
     for target in link.targets or [Target(None, None)]:
         start, end, mention = target.mention or (None, None, None)
         yield {
-            "source": source,
             "anaphor": link.word.text,
             "start_char": link.word.start,
             "end_char": link.word.end,
@@ -86,10 +121,11 @@ def _rows(link: Link, source: str) -> Iterator[dict[str, _Cell]]:
             "fill": link.fill,
             "form": link.form,
             "known": "; ".join(member.label for member in link.known),
+            "member_kind": entities.get(target.entity, {}).get("kind"),
         }
 
 
-def _inert(cell: _Cell) -> _Cell:
+def inert(cell: _Cell) -> _Cell:
     """A leading apostrophe keeps a spreadsheet from taking text for a formula."""
     if not isinstance(cell, str):
         return cell

@@ -12,11 +12,14 @@ from ..results.schema import (
     ATTRIBUTES,
     FORMAT_VERSION,
     Record,
+    Results,
     check_format,
     validate,
     without_outdated_known,
 )
 from ..results.views import span_at
+from ..text.conversation import Turn
+from ..text.outline import Outline
 from .joining import merge_entities
 
 _RESULT_KEYS = (*ATTRIBUTES, "turns", "chains", "preceding")
@@ -79,9 +82,7 @@ def from_json(doc: Doc, data: Mapping[str, Any]) -> Doc:
             "The data belongs to another text, so its offsets don't fit this Doc. "
             "Make the Doc from data['text']."
         )
-    given = {key: data.get(key) for key in (*_RESULT_KEYS, *entity_keys_in(data))}
-    given["plural_anaphors"] = without_outdated_known(given["plural_anaphors"])
-    results = validate(dict.fromkeys(ENTITY_KEYS) | given, text)
+    results = checked_results(data, text)
     if (turns := results.pop("turns")) is not None:
         spans = [span_at(doc, turn["span"]) for turn in turns]
         for span, turn in zip(spans, turns, strict=True):
@@ -89,6 +90,22 @@ def from_json(doc: Doc, data: Mapping[str, Any]) -> Doc:
         doc.spans["turns"] = spans
     storage.write(doc, **results)
     return doc
+
+
+def checked_results(data: Mapping[str, Any], text: str) -> Results:
+    """Our keys of the data, with None for those that it lacks."""
+    given = {key: data.get(key) for key in (*_RESULT_KEYS, *entity_keys_in(data))}
+    given["plural_anaphors"] = without_outdated_known(given["plural_anaphors"])
+    return validate(dict.fromkeys(ENTITY_KEYS) | given, text)
+
+
+def turns_of(data: Record) -> list[Turn]:
+    turns = data.get("turns") or ()
+    return sorted(Turn(t["span"][0], t["span"][1], t["speaker"]) for t in turns)
+
+
+def outline_of(data: Record) -> Outline:
+    return Outline(data["text"], turns_of(data))
 
 
 def _copy(value: Any) -> Any:

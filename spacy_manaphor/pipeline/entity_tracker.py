@@ -82,9 +82,12 @@ class EntityTracker(AnaphorPipe):
         offset: int = 0,
         start: int = 0,
         chains_prefix: str | None = None,
+        heads: Iterable[tuple[int, int]] = (),
     ) -> Tracked:
         """With a discourse, the Doc stands at `offset` in a longer text, and its
         characters before `start` have been read already.
+
+        heads: Words, each with the number of its chain in the whole text.
         """
         self.check(doc)
         model, words = self.parts["model"], read_words(doc)
@@ -94,10 +97,11 @@ class EntityTracker(AnaphorPipe):
             raise ValueError(Errors.UNTRAINED.format(name=self.name))
         prefix = chains_prefix or self.chains_prefix
         chains = chain_heads(doc, words, prefix) if prefix else ()
+        given = {head: Given("chain", (offset, chain)) for head, chain in chains}
         return model.track(
             words,
             discourse or Discourse.of_words(words, self.cast),
-            {head: Given("chain", (offset, chain)) for head, chain in chains},
+            given | {head: Given("chain", chain) for head, chain in heads},
             offset,
             words.within((start, len(words.source))).start,
         )

@@ -45,7 +45,7 @@ def assemble(
 ) -> Language:
     """As `load`, with a cast that has been read."""
     preset_folder(preset)
-    nlp = _load_base(base)
+    nlp = load_base(base)
     ours = {
         pipe.factory: (name, pipe)
         for name, pipe in nlp.components
@@ -71,7 +71,7 @@ def assemble(
     return nlp
 
 
-def _load_base(base: str | Path | Language) -> Language:
+def load_base(base: str | Path | Language) -> Language:
     if isinstance(base, Language):
         return base
     if spacy.util.is_package(str(base)) or Path(base).exists() or "blank:" in str(base):

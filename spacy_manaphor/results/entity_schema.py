@@ -65,6 +65,13 @@ class CoverageData(Strict):
     unknown: list[Stretch] = []
 
 
+def name_of(entity: Record) -> str | None:
+    """What a cast and a network call the entity. A description is no name."""
+    if entity.get("is_named", True) and (name := (entity.get("name") or "").strip()):
+        return name
+    return "Narrator" if entity.get("is_narrator") else None
+
+
 def coverage_of(gold: Results) -> Record:
     """The coverage with all its keys. Unless it says otherwise, a list is complete."""
     return {

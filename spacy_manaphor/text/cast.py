@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .files import read_lines
+from .quotes import straighten
 
 KINDS = ("person", "organization", "place", "thing", "group")
+COLUMNS = ("name", "aliases", "kind", "narrator", "ignore")
+BETWEEN_ALIASES = re.compile(r"[|;\r\n]")
 
-_COLUMNS = ("name", "aliases", "kind", "narrator", "ignore")
 _SPELLINGS = {
     "alias": "aliases",
     "is_narrator": "narrator",
@@ -22,7 +24,6 @@ _SPELLINGS = {
 _SEPARATORS = ",;\t"
 # A table of one column is not split, whatever its cells hold.
 _NO_SEPARATOR = "\x1f"
-_BETWEEN_ALIASES = re.compile(r"[|;\r\n]")
 _BEFORE_FORMULA = re.compile(r"^'(?=\s*[-=+@\uff0d\uff1d\uff0b\uff20])")
 _YES, _NO = ("yes", "y", "x", "true", "1"), ("", "no", "n", "-", "false", "0")
 
@@ -49,9 +50,14 @@ def read_cast(path: str | Path) -> list[CastRow]:
     return cast
 
 
+def fold(name: str) -> str:
+    """The same for two spellings that a cast takes for one."""
+    return " ".join(straighten(name).casefold().split())
+
+
 def _read(text: str) -> Iterator[CastRow]:
     top, separator, header = _find_header(text)
-    if twice := [column for column in _COLUMNS if header.count(column) > 1]:
+    if twice := [column for column in COLUMNS if header.count(column) > 1]:
         raise ValueError(f"row {top}: two columns are named {twice[0]}. Keep one.")
     for row, cells in _rows(text, separator):
         if row <= top:
@@ -63,7 +69,7 @@ def _read(text: str) -> Iterator[CastRow]:
                 f"cell that holds {separator!r}."
             )
         named = dict(zip(header, cells, strict=False))
-        values = [named.get(column, "").strip() for column in _COLUMNS]
+        values = [named.get(column, "").strip() for column in COLUMNS]
         # A column of check boxes has FALSE in its empty rows.
         if values[0] or any(value.casefold() not in _NO for value in values):
             yield _cast_row(row, *values)
@@ -82,7 +88,7 @@ def _find_header(text: str) -> tuple[int, str, list[str]]:
     if not found:
         raise ValueError(
             "row 1: no column is headed name. Start the file with a header, such as "
-            f"{','.join(_COLUMNS)}."
+            f"{','.join(COLUMNS)}."
         )
     row, separator, header = min(found, key=lambda item: item[0])
     return row, separator if len(header) > 1 else _NO_SEPARATOR, header
@@ -112,7 +118,7 @@ def _cast_row(
             f"row {row}: {kind!r:.60} is no kind. Write one of {', '.join(KINDS)}, "
             "or leave the cell empty."
         )
-    others = dict.fromkeys(map(_as_name, _BETWEEN_ALIASES.split(aliases)))
+    others = dict.fromkeys(map(_as_name, BETWEEN_ALIASES.split(aliases)))
     return CastRow(
         name,
         tuple(alias for alias in others if alias not in ("", name)),
@@ -144,7 +150,7 @@ def _check_distinct(cast: Sequence[CastRow]) -> None:
     owners: dict[str, CastRow] = {}
     for entry in cast:
         for name in (entry.name, *entry.aliases):
-            if (owner := owners.setdefault(name.casefold(), entry)) is not entry:
+            if (owner := owners.setdefault(fold(name), entry)) is not entry:
                 raise ValueError(
                     f"row {entry.row}: {name!r} already stands for {owner.name!r} in "
                     f"row {owner.row}. Remove it from one of the rows, or join them."

@@ -1,0 +1,1 @@
+"""A character network: who acts with whom, and who speaks to whom."""
