@@ -15,6 +15,10 @@ class Errors:
         "{name} needs the uses of 'one', but doc._.one_uses is not set. Add the "
         "classifier first: nlp.add_pipe('one_classifier', before={name!r})."
     )
+    NO_TRACKER_FOR_CHAINS = (
+        "Chains are taken by entity_tracker, which this pipeline lacks. Add it before "
+        "our other components, or use spacy_manaphor.load()."
+    )
     UNKNOWN_PRESET = "Unknown preset {preset!r}. Choose one of: {known}."
     PRESET_AND_MODEL = (
         "{name} was given both preset={preset!r} and a model. Keep the preset to use "
@@ -50,10 +54,6 @@ class Errors:
     NO_TRACKER_MODEL = (
         "The model of {name} must be built by spacy_manaphor.EntityTracker.v1. To use "
         "another resolver's chains, name their span groups with `chains_prefix`."
-    )
-    NO_TRACKER_FOR_CHAINS = (
-        "Chains are taken by entity_tracker, which this pipeline lacks. Add it before "
-        "our other components, or use spacy_manaphor.load()."
     )
     NO_CAST = (
         "Can't read the cast {path!r}: {cause}. Give the path of a CSV file that has "
