@@ -177,3 +177,12 @@ def test_no_label_covers_a_node_or_another_label(count, density):
     boxes = [*zip(centres, labels, strict=True), *zip(nodes, 2 * radii, strict=True)]
     for (i, (a, size)), (j, (b, other)) in combinations(enumerate(boxes), 2):
         assert j == i + count or (abs(a - b) >= (size + other) / 2).any()
+
+
+def test_an_endless_sentence_is_cut_around_its_tie(manaphor, results):
+    words = "and so on " * 300
+    results(f"{words}[Ann|0] and [Tom|1] {words}", *PEOPLE)
+    (row,) = csv.DictReader(io.StringIO(manaphor("network book.jsonl").stdout))
+    first, *_, last = (sentence := row["sentence"]).split()
+    assert (first, last, "Ann and Tom" in sentence) == ("…", "…", True)
+    assert len(sentence) < 1010
