@@ -38,6 +38,7 @@ workflows:
     - calibrate-fast
     - evaluate
     - evaluate-entities
+    - evaluate-network
   papers:
     - fetch
     - convert
@@ -324,6 +325,13 @@ commands:
         --cache ${vars.work}/cache
       - >-
         python -m project.evaluation books corpus ${vars.upstream} docs
+        --cache ${vars.work}/cache
+
+  - name: evaluate-network
+    help: "Compare a novel's character network with its labels', for the docs"
+    script:
+      - >-
+        python -m project.evaluation network corpus ${vars.upstream} docs
         --cache ${vars.work}/cache
 
   - name: check-scenes
