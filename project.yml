@@ -34,6 +34,8 @@ workflows:
     - install-fast
     - evaluate
     - evaluate-entities
+    - choose-rehearsal
+    - evaluate-adaptation
   papers:
     - fetch
     - convert
@@ -280,6 +282,18 @@ commands:
         python -m project.evaluation entities corpus ${vars.upstream} docs
         --cache ${vars.work}/cache
       - "python -m project.evaluation books ${vars.upstream} docs"
+
+  - name: choose-rehearsal
+    help: "Replace the written passages that ship in the package, for users' training"
+    script:
+      - "python -m project.rehearsal corpus spacy_manaphor/data/rehearsal.jsonl.gz"
+
+  - name: evaluate-adaptation
+    help: "Train the presets on a new domain, and write the figures into the docs"
+    script:
+      - >-
+        python -m project.evaluation adaptation corpus ${vars.upstream} docs
+        --cache ${vars.work}/cache
 
   - name: check-scenes
     help: "Compare the labeller of the scenes with people, for corpus/README.md"

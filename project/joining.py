@@ -15,6 +15,7 @@ from spacy_manaphor.results.schema import Record
 from spacy_manaphor.text import forms
 
 _SHARE = 0.35
+_LABELS = ("ones", "plurals", "chains")
 _WORD = re.compile(r"[^\W\d_]{3,}|\b(?:I|[Mm][ey]|[Ww]e|us)\b")
 _PARTICIPANTS = forms.SPEAKER | forms.HEARER | forms.WE
 
@@ -28,16 +29,43 @@ def join_passages(records: Sequence[Record]) -> Iterator[Record]:
         return
     for _ in range(int(len(usable) * _SHARE)):
         first, second = rng.sample(usable, 2)
-        if not _entities(first["text"]).isdisjoint(_entities(second["text"])):
+        if not _in_common(first, second):
+            yield _join(first, second, rng)
+
+
+def pack_passages(records: Sequence[Record], words: int) -> Iterator[Record]:
+    """Each record once, joined with unrelated ones until it has this many words."""
+    rng = random.Random(0)
+    short: list[Record] = []
+    for record in records:
+        if not (_is_settled(record) and record.keys() <= {"text", *_LABELS}):
+            yield record
             continue
-        gap = rng.choice([" ", "\n\n"]) if first["text"][-1] in ".!?" else "\n\n"
-        shifted = shift(second, len(first["text"] + gap))
-        labels: Record = {
-            key: first.get(key, []) + shifted.get(key, [])
-            for key in ("ones", "plurals", "chains")
-            if key in first or key in second
-        }
-        yield {"text": first["text"] + gap + second["text"], **labels}
+        # Who "I" is matters to plurals only.
+        harmless = set() if "plurals" in record else {"I"}
+        if first := next((r for r in short if _in_common(r, record) <= harmless), None):
+            short.remove(first)
+            record = _join(first, record, rng)
+        if len(record["text"].split()) < words:
+            short.append(record)
+        else:
+            yield record
+    yield from short
+
+
+def _join(first: Record, second: Record, rng: random.Random) -> Record:
+    gap = rng.choice([" ", "\n\n"]) if first["text"][-1] in ".!?" else "\n\n"
+    shifted = shift(second, len(first["text"] + gap))
+    labels: Record = {
+        key: first.get(key, []) + shifted.get(key, [])
+        for key in _LABELS
+        if key in first or key in second
+    }
+    return {"text": first["text"] + gap + second["text"], **labels}
+
+
+def _in_common(first: Record, second: Record) -> set[str]:
+    return _entities(first["text"]) & _entities(second["text"])
 
 
 def _is_settled(record: Record) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pytest
 import spacy
+import srsly
 
 import spacy_manaphor
 
@@ -29,6 +30,16 @@ def fast_nlp():
 @pytest.fixture(scope="session")
 def root(pytestconfig):
     return pytestconfig.rootpath
+
+
+@pytest.fixture
+def few_passages(monkeypatch, tmp_path):
+    """Training reads a thirteenth of the package's passages, which is quicker."""
+    from spacy_manaphor.training import shipped
+
+    path = tmp_path / shipped.PASSAGES.name
+    srsly.write_gzip_jsonl(path, list(srsly.read_gzip_jsonl(shipped.PASSAGES))[::13])
+    monkeypatch.setattr(shipped, "PASSAGES", path)
 
 
 class Result(NamedTuple):

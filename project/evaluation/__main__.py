@@ -12,6 +12,7 @@ from spacy_manaphor.training.corpus import cache_encodings
 
 from ..entity_sets import read_entity_sets
 from ..pages import publish
+from .adaptation import adaptation_table
 from .agreement import agreement_table, read_stretch
 from .book_scores import resolve_books, score_books
 from .books import read_books
@@ -187,6 +188,15 @@ def agreement(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
     """How often `nlp(text)` and `resolve_long` differ on an untidy novel."""
     text = read_stretch(upstream / _UNTIDY_NOVEL)
     publish({"agreement": agreement_table(text, base)}, docs)
+
+
+@app.command()
+def adaptation(
+    corpus: Path, upstream: Path, docs: Path, cache: Path | None = None
+) -> None:
+    """How many labels of a new domain it takes to gain, and at what cost elsewhere."""
+    figures = adaptation_table(PRESETS, _DEFAULT_BASE, corpus, upstream, cache)
+    publish({"adaptation": figures}, docs)
 
 
 def _main_table(results: ByPreset) -> str:

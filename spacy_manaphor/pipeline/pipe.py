@@ -1,7 +1,7 @@
 """What the components share: presets, checks, batching and saving."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from numbers import Real
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, Self
@@ -238,12 +238,14 @@ class AnaphorPipe(TrainablePipe):
         for network in self.networks.values():
             network.finish_update(sgd)
 
-    @contextmanager
-    def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
-        with ExitStack() as stack:
-            for network in self.networks.values():
-                stack.enter_context(network.use_params(params))
-            yield
+    def use_params(self, params: dict[Any, Any]) -> "_Block":
+        def swap() -> Iterator[None]:
+            with ExitStack() as stack:
+                for network in self.networks.values():
+                    stack.enter_context(network.use_params(params))
+                yield
+
+        return _Block(swap())
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return srsly.msgpack_dumps(self._files(set(exclude)))
@@ -327,6 +329,21 @@ class AnaphorPipe(TrainablePipe):
         if storage.read(example.reference).keys() - {"version"}:
             AnaphorPipe.check(self, example.predicted)
         return example
+
+
+class _Block:
+    """A context manager that `Language.use_params` can also enter with `next`."""
+
+    def __init__(self, steps: Iterator[None]) -> None:
+        self._steps = steps
+
+    def __next__(self) -> None:
+        next(self._steps)
+
+    __enter__ = __next__
+
+    def __exit__(self, *error: object) -> None:
+        next(self._steps, None)
 
 
 def _networks(parts: Mapping[str, Part]) -> dict[str, AnaphorModel]:

@@ -15,6 +15,8 @@ from ..pipeline.presets import ANAPHOR_COMPONENTS, COMPONENTS, preset_folder
 from .labels import TAUGHT_BY, teaches
 
 _TEMPLATE = Path(__file__).with_name("template.cfg")
+#: The sections that replace the template's when training starts from weights.
+_ADAPTATION = Path(__file__).with_name("adaptation.cfg")
 _EVALUATIONS = 4
 
 
@@ -23,7 +25,7 @@ class _Schedule(NamedTuple):
     rate: float
 
 
-_FROM_SCRATCH, _FROM_WEIGHTS = _Schedule(2000, 0.002), _Schedule(200, 0.0005)
+_FROM_SCRATCH, _FROM_WEIGHTS = _Schedule(2000, 0.002), _Schedule(100, 0.0005)
 
 
 class Plan(NamedTuple):
@@ -111,6 +113,9 @@ def make_config(nlp: Language, base: str, plan: Plan) -> tuple[Config, list[str]
         },
     }
     config = Config().from_disk(_TEMPLATE, interpolate=False)
+    if not plan.from_scratch:
+        adaptation = Config().from_disk(_ADAPTATION, interpolate=False)
+        config["training"] |= adaptation["training"]
     _update(config, settings)
     # Unlike `spacy train`, `spacy debug` fills in no defaults.
     complete = nlp.default_config.merge(config)

@@ -215,7 +215,8 @@ def test_every_registered_name_has_an_entry_point(root):
         n for n in points if n.startswith("spacy_manaphor.")
     }
     for registry, name in found:
-        assert points[name].group == f"spacy_{registry}"
+        owner = "thinc" if registry == "optimizers" else "spacy"
+        assert points[name].group == f"{owner}_{registry}"
         assert points[name].load() is spacy.registry.get(registry, name)
 
 

@@ -57,6 +57,7 @@ def test_a_doc_can_be_processed_twice(fast_nlp):
     assert [a.token.text for a in doc._.plural_anaphors] == ["us", "both"]
 
 
+@pytest.mark.usefixtures("few_passages")
 def test_training_ends_on_such_a_record(fast_nlp, python_m, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     record = to_json(fast_nlp(TWICE))

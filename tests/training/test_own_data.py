@@ -34,7 +34,7 @@ def convert(manaphor, write, root):
 
 
 @pytest.fixture
-def train(python_m):
+def train(python_m, few_passages):
     def run(steps):
         return python_m(
             *["spacy", "train", "config.cfg", "--output", "trained"],
