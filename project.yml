@@ -39,6 +39,8 @@ workflows:
     - evaluate
     - evaluate-entities
     - evaluate-network
+    - choose-rehearsal
+    - evaluate-adaptation
   papers:
     - fetch
     - convert
@@ -332,6 +334,18 @@ commands:
     script:
       - >-
         python -m project.evaluation network corpus ${vars.upstream} docs
+        --cache ${vars.work}/cache
+
+  - name: choose-rehearsal
+    help: "Replace the written passages that ship in the package, for users' training"
+    script:
+      - "python -m project.rehearsal corpus spacy_manaphor/data/rehearsal.jsonl.gz"
+
+  - name: evaluate-adaptation
+    help: "Train the presets on a new domain, and write the figures into the docs"
+    script:
+      - >-
+        python -m project.evaluation adaptation corpus ${vars.upstream} docs
         --cache ${vars.work}/cache
 
   - name: check-scenes

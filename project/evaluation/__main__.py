@@ -17,6 +17,7 @@ from ..entity_sets import read_entity_sets
 from ..pages import publish
 from ..papers.vala.chains import tracker_table
 from ..papers.vala.novel import Novel
+from .adaptation import adaptation_table
 from .agreement import agreement_table, read_stretch
 from .book_scores import load_for_books, resolve_books, score_books
 from .books import Book, read_books
@@ -242,6 +243,15 @@ def agreement(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
     """How often `nlp(text)` and `resolve_long` differ on an untidy novel."""
     text = read_stretch(upstream / _UNTIDY_NOVEL)
     publish({"agreement": agreement_table(text, base)}, docs)
+
+
+@app.command()
+def adaptation(
+    corpus: Path, upstream: Path, docs: Path, cache: Path | None = None
+) -> None:
+    """How many labels of a new domain it takes to gain, and at what cost elsewhere."""
+    figures = adaptation_table(PRESETS, _DEFAULT_BASE, corpus, upstream, cache)
+    publish({"adaptation": figures}, docs)
 
 
 def _books_table(results: Mapping[str, Mapping[str, list[tuple[Book, Record]]]]) -> str:

@@ -276,12 +276,14 @@ class AnaphorPipe(TrainablePipe):
     def _learning(self) -> list[AnaphorModel]:
         return [net for part, net in self.networks.items() if part not in self._frozen]
 
-    @contextmanager
-    def use_params(self, params: dict[Any, Any]) -> Iterator[None]:
-        with ExitStack() as stack:
-            for network in self.networks.values():
-                stack.enter_context(network.use_params(params))
-            yield
+    def use_params(self, params: dict[Any, Any]) -> "_Block":
+        def swap() -> Iterator[None]:
+            with ExitStack() as stack:
+                for network in self.networks.values():
+                    stack.enter_context(network.use_params(params))
+                yield
+
+        return _Block(swap())
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return srsly.msgpack_dumps(self._files(set(exclude)))
@@ -365,6 +367,21 @@ class AnaphorPipe(TrainablePipe):
         if storage.read(example.reference).keys() - {"version"}:
             AnaphorPipe.check(self, example.predicted)
         return example
+
+
+class _Block:
+    """A context manager that `Language.use_params` can also enter with `next`."""
+
+    def __init__(self, steps: Iterator[None]) -> None:
+        self._steps = steps
+
+    def __next__(self) -> None:
+        next(self._steps)
+
+    __enter__ = __next__
+
+    def __exit__(self, *error: object) -> None:
+        next(self._steps, None)
 
 
 def _networks(parts: Mapping[str, Part]) -> dict[str, AnaphorModel]:
