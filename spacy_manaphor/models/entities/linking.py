@@ -1,17 +1,16 @@
 """Link a window's nodes by the network's scores."""
 
-from collections.abc import Mapping
-
 import numpy as np
 from scipy.special import softmax
 
 from ...text.traits import Sort
+from ..arrays import Params
 from ..layers import Floats, table_rows
 from .candidates import Candidates, find_candidates
 from .clues import ALIKE, BEARER, SAME, UNLIKE
 from .inputs import Inputs
 from .memory import CLASSES, NEVER, Entity
-from .network import MAX_LOGIT, Array, Scores, score_entities
+from .network import MAX_LOGIT, Scores, score_entities
 from .nodes import EAR, VOICE, Place
 from .outlook import Outlook
 from .reader import Link, Reader
@@ -22,7 +21,7 @@ _TALKERS = [CLASSES.index(name) for name in ("male", "female", "group", "organiz
 class Linker:
     def __init__(
         self,
-        params: Mapping[str, Array],
+        params: Params,
         reader: Reader,
         outlook: Outlook,
         inputs: Inputs,

@@ -7,17 +7,10 @@ import torch
 from thinc.api import Model
 from torch import Tensor
 
+from ..arrays import Params, params_of
 from ..layers import table_rows
 from .inputs import Inputs
-from .network import (
-    FIXED,
-    MAX_LOGIT,
-    Params,
-    params_of,
-    prepared,
-    score_entities,
-    score_nodes,
-)
+from .network import FIXED, MAX_LOGIT, prepared, score_entities, score_nodes
 from .targets import Targets
 
 # The weights of the side tasks, against 1 for choosing a node's entity.

@@ -17,6 +17,7 @@ from ...text.cast import CastRow
 from ...text.roster import Roster
 from ...text.traits import Sort
 from ...text.words import Words
+from ..arrays import params_of
 from ..base import AnaphorModel
 from ..encoders.base import Encoder, Encoding
 from .frames import Frame, letter_frames
@@ -25,7 +26,7 @@ from .hand_set import HandSet, Tracked
 from .inputs import Inputs, make_inputs
 from .linking import Linker
 from .memory import Given, Memory
-from .network import TrackerNetwork, params_of
+from .network import TrackerNetwork
 from .nodes import Nodes, Place
 from .outlook import Outlook
 from .output import Collector

@@ -2,19 +2,16 @@
 so that it runs without torch and takes its gradients from it.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
-import numpy as np
 from thinc.api import Model, glorot_uniform_init
 
+from ..arrays import Array, Dropout, Params, embed, linear, params_of, relu, standardise
 from ..layers import table_rows
 from .inputs import Inputs
 from .memory import CLASSES
 
-Array = Any
-Params = Mapping[str, Array]
-Dropout = Callable[[Array], Array]
 #: These standardise the frozen inputs, and are not learned.
 FIXED = ("state_mean", "state_scale", "link_mean", "link_scale")
 _TABLES = ("node_table", "pair_table", "entity_table")
@@ -41,10 +38,6 @@ def TrackerNetwork(width: int, node_width: int, rows: int) -> Model:
     )
 
 
-def params_of(model: Model) -> dict[str, Array]:
-    return {name: model.get_param(name) for name in model.param_names}
-
-
 def prepared(p: Params, x: Inputs) -> Inputs:
     """With floats, and with rows of the tables for ids."""
     return x._replace(
@@ -58,39 +51,27 @@ def prepared(p: Params, x: Inputs) -> Inputs:
 def score_nodes(p: Params, x: Inputs, drop: Dropout = lambda X: X) -> Scores:
     """The input's ids are rows of the tables."""
     states = drop((x.states - p["state_mean"]) * p["state_scale"])
-    nodes = _linear(p, "node", states) + _embed(p["node_table"], x.node_ids)
-    nodes = drop(nodes.clip(min=0))  # (n_nodes, node_width)
-    sides = _linear(p, "sides", nodes)  # (n_nodes, 4 * width)
+    nodes = linear(p, "node", states) + embed(p["node_table"], x.node_ids)
+    nodes = drop(relu(nodes))  # (n_nodes, node_width)
+    sides = linear(p, "sides", nodes)  # (n_nodes, 4 * width)
     width = sides.shape[1] // 4
     a, b = sides[:, : 2 * width][x.left], sides[:, 2 * width :][x.right]
     # Standardising the weights costs less than standardising every pair.
     weights = p["link_W"] * p["link_scale"][:, None]
     hidden = x.links @ weights + (p["link_b"] - p["link_mean"] @ weights)
-    hidden = hidden + _embed(p["pair_table"], x.pair_ids) + a[:, :width] + b[:, :width]
-    hidden = (hidden + a[:, width:] * b[:, width:]).clip(min=0)  # (n_pairs, width)
-    hidden = hidden + _linear(p, "refine", hidden).clip(min=0)
-    pairs = _linear(p, "pair", hidden)[:, 0]
-    return Scores(_linear(p, "classes", nodes), pairs, _linear(p, "anaphor", nodes))
+    hidden = hidden + embed(p["pair_table"], x.pair_ids) + a[:, :width] + b[:, :width]
+    hidden = relu(hidden + a[:, width:] * b[:, width:])  # (n_pairs, width)
+    hidden = hidden + relu(linear(p, "refine", hidden))
+    pairs = linear(p, "pair", hidden)[:, 0]
+    return Scores(linear(p, "classes", nodes), pairs, linear(p, "anaphor", nodes))
 
 
 def score_entities(p: Params, anaphors: Array, ids: Array, evidence: Array) -> Array:
     """evidence: For each candidate, the log of the sum over its pairs, or 0."""
-    hidden = anaphors + _embed(p["entity_table"], ids)
-    hidden = (hidden + _linear(p, "evidence", evidence[:, None] * 0.2)).clip(min=0)
-    hidden = hidden + _linear(p, "weigh", hidden).clip(min=0)
-    return evidence + _linear(p, "entity", hidden)[:, 0]
-
-
-def _linear(p: Params, name: str, X: Array) -> Array:
-    return X @ p[f"{name}_W"] + p[f"{name}_b"]
-
-
-def _embed(table: Array, ids: Array) -> Array:
-    if isinstance(table, np.ndarray):
-        return table[ids].sum(1)
-    from torch.nn.functional import embedding_bag
-
-    return embedding_bag(ids, table, mode="sum")
+    hidden = anaphors + embed(p["entity_table"], ids)
+    hidden = relu(hidden + linear(p, "evidence", evidence[:, None] * 0.2))
+    hidden = hidden + relu(linear(p, "weigh", hidden))
+    return evidence + linear(p, "entity", hidden)[:, 0]
 
 
 def _forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[Scores, Callable]:
@@ -100,15 +81,8 @@ def _forward(model: Model, inputs: Inputs, is_train: bool) -> tuple[Scores, Call
 
 def _init(model: Model, X: Any = None, Y: Any = None) -> None:
     width, node_width, rows = map(model.get_dim, ("width", "node_width", "rows"))
-    for name, arrays in (
-        ("state", [x.states for x in X]),
-        ("link", [x.links for x in X]),
-    ):
-        sample = np.concatenate(arrays)[:50_000].astype("float32")
-        spread = sample.std(0)
-        spread = np.maximum(spread, 0.3 * np.median(spread) + 1e-3)
-        model.set_param(f"{name}_mean", sample.mean(0))
-        model.set_param(f"{name}_scale", 1 / spread)
+    standardise(model, "state", [x.states for x in X])
+    standardise(model, "link", [x.links for x in X])
     sizes = (rows // 2, node_width), (rows, width), (rows * 2, width)
     for name, size in zip(_TABLES, sizes, strict=True):
         # Zeros, so that a feature that training never saw adds nothing.
