@@ -8,7 +8,15 @@ from typing import Any
 import numpy as np
 
 from .long import Piece
-from .long.engine import Content, DocumentError, Engine, Settings, batches, results_json
+from .long.engine import (
+    Content,
+    DocumentError,
+    Engine,
+    Settings,
+    Task,
+    batches,
+    results_json,
+)
 from .pipeline.entity_tracker import open_cast
 from .text.conversation import CONVERSATION_KEYS, Conversation, is_list
 
@@ -80,7 +88,7 @@ def _read(value: object, column: str) -> tuple[str, Content]:
         return str(error), ""
 
 
-def _outcome(problem: str, text: Content, pieces: Iterable[Piece]) -> tuple[str, str]:
+def _outcome(problem: str, text: Task, pieces: Iterable[Piece]) -> tuple[str, str]:
     if problem:
         return "", problem
     try:

@@ -12,6 +12,7 @@ from spacy_manaphor.pipeline.scorers import (
     has_right_head,
     member_hits,
 )
+from spacy_manaphor.results.records import Mention
 from spacy_manaphor.results.schema import SET_KINDS, is_one
 
 
@@ -19,7 +20,7 @@ def count_rewrites(example: Example, min_score: float = DEFAULT_MIN_SCORE) -> Co
     """An edit is right if it has the right head, or exactly the right members."""
     doc = example.predicted
     edits = rewrite(doc, min_score=min_score).edits
-    edited = {edit.anaphor.start_char for edit in edits}
+    edited = {e.anaphor.start_char for e in edits if not isinstance(e.anaphor, Mention)}
     counts: Counts = Counter()
 
     def tally(name: str, gold: bool, start: int | None, right: bool) -> None:

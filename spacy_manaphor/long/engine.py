@@ -151,8 +151,9 @@ def batches(
         yield keys, texts
 
 
-def results_json(text: Content, pieces: Iterable[Piece]) -> dict[str, Any]:
+def results_json(text: Task, pieces: Iterable[Piece]) -> dict[str, Any]:
     """What `to_json` would give for the whole text or conversation."""
+    text = text.content if isinstance(text, Chained) else text
     turns = {"turns": text.to_json()} if isinstance(text, Conversation) else {}
     return join_json(pieces) | turns
 

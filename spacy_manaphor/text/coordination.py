@@ -17,11 +17,11 @@ def find_lists(words: Words, mentions: Sequence[int]) -> list[tuple[int, ...]]:
     known = set(mentions)
     found = [*parsed.values(), *(own for own in words.lists if known.issuperset(own))]
     for at, i in enumerate(mentions):
-        listed, joiners = [i], _CONJUNCTIONS
+        listed, earlier = [i], mentions[max(0, at - 8) : at]
         while before := _item_before(
-            words, mentions[max(0, at - 8) : at], listed[0], joiners
+            words, earlier, listed[0], _CONJUNCTIONS if listed == [i] else ([","],)
         ):
-            listed[:0], joiners = before, ([","],)
+            listed[:0] = before
         found.append(listed)
     return sorted(
         {tuple(own) for own in found if len(own) > 1}, key=lambda own: own[::-1]

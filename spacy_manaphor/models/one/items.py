@@ -144,8 +144,8 @@ class ItemModel(AnaphorModel):
     ) -> Iterator[ItemInputs]:
         rest = range(start, len(words))
         kin = suggest(self.finder, words, rest)
-        wanted = by_word(words, [*find_ones(words, rest), *kin], given).keys()
-        wanted |= kin * with_kin
+        wanted = set(by_word(words, [*find_ones(words, rest), *kin], given))
+        wanted.update(kin if with_kin else ())
         if not wanted:
             return
         for window in find_windows(words, self.suggester, self.reach, start):
@@ -219,7 +219,7 @@ class ItemModel(AnaphorModel):
         """The mentions of one name add up."""
         _, *probs = (softmax(rows[:, _REFERENT]) * sure).tolist()
         totals: dict[object, float] = defaultdict(float)
-        places = {}
+        places: dict[object, tuple[int, int]] = {}
         for prob, j in sorted(zip(probs, mentions, strict=True))[-5:]:
             extent = item_extent(words, j, i)
             key = words.lower[extent[1]] if is_name(words, j) else extent

@@ -70,14 +70,14 @@ class Anaphor:
             words.lower[i],
             lemma,
             count_of(words, i),
-            self.speaker and self.speaker.serial,
+            self.speaker.serial if self.speaker else None,
             tuple(hearer.serial for hearer in self.hearers),
             cast.turns,
             speech is not None,
             words.dep[i].startswith("nsubj"),
             words.lemma[governor(words, i)],
             self.own.serial if self.own and form == Form.NOUN else None,
-            self._owner and self._owner.serial,
+            self._owner.serial if self._owner else None,
         )
         lower = words.lower[i]
         self._stems = {lemma, lower[:-1], lower[:-2]} if lemma else set()

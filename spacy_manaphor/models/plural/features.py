@@ -154,7 +154,7 @@ def _against(
 
 def _cohesion(groups: Groups, item: Item, inside: Floats, size: Floats) -> list[Floats]:
     """Means over each option's pairs: of past company, and of standing close."""
-    used = np.flatnonzero(inside[size > 1].any(0))
+    used = np.flatnonzero(inside[size > 1].any(0)).tolist()
     actors = [item.actors[k] for k in used]
     pairs = _together(groups, actors, actors, item.plural.now)
     at = np.array([(item.mentions[k] or [-1000 * (k + 1)])[0] for k in used])

@@ -113,7 +113,7 @@ def _follow(
 
 def _right(choice: Choice, target: Target) -> np.ndarray:
     is_offered = not target.answers.isdisjoint(choice.answers)
-    right = target.answers if is_offered else target.fallbacks
+    right = target.answers if is_offered else {target.fallback}
     return np.array([answer in right for answer in choice.answers])
 
 

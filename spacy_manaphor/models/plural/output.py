@@ -69,9 +69,7 @@ class Writer:
             "previous": None,
         }
         if isinstance(answer, frozenset):
-            record |= self._continued(item, scores, answer) or self._new(
-                item, scores, answer
-            )
+            record |= self._continued(item, answer) or self._new(item, scores, answer)
         elif answer != NONE:
             record["known"] = self._members(item, scores, self._known(item, choice))
         record["score"] = as_score(self._score(item, choice, answer))
@@ -159,7 +157,7 @@ class Writer:
             known.update([plural.speaker] * (plural.form == Form.WE))
         return frozenset(known)
 
-    def _continued(self, item: Item, scores: Scores, answer: Answer) -> Record | None:
+    def _continued(self, item: Item, answer: frozenset[int]) -> Record | None:
         for number in item.earlier:
             time, same, record = self.written.get(number, (0, NONE, {}))
             if (
@@ -167,9 +165,8 @@ class Writer:
                 and item.plural.now - time < _NEAR
                 and record["form"] != "noun"
             ):
-                self._used.update(
-                    (self.reader.cast.actors[n], None) for n in sorted(same)
-                )  # type: ignore[arg-type]
+                actors = self.reader.cast.actors
+                self._used.update((actors[n], None) for n in sorted(answer))
                 return {key: record[key] for key in ("kind", "members")} | {
                     "previous": record["word"]
                 }

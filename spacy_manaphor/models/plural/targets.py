@@ -1,7 +1,7 @@
 """What gold data says about each anaphor, in terms of the tracker's own entities."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -48,9 +48,9 @@ class Target(NamedTuple):
     members: NDArray[np.int8]  # (ACTORS,)
     groups: NDArray[np.bool_]  # (ACTORS,)
     links: NDArray[np.int8]  # (LINKS,)
-    #: The right answers, and those that count as right when none of them is an option.
+    #: The right answers, and the type that counts as right when none of them is an option.
     answers: frozenset[Answer]
-    fallbacks: frozenset[Answer]
+    fallback: int
 
 
 class Gold:
@@ -91,8 +91,8 @@ class Gold:
         self._votes: dict[Member, Counter[int]] = {}
         return [self._target(item) for item in items]
 
-    def _words_of(self, places: object) -> frozenset[int]:
-        return frozenset(i for at in places for i in self.reader.words.within(at))  # type: ignore[attr-defined]
+    def _words_of(self, places: Iterable[Sequence[int]]) -> frozenset[int]:
+        return frozenset(i for at in places for i in self.reader.words.within(at))
 
     def _member(self, member: Record) -> Member:
         if (entity := member.get("entity")) in self._heads and not member.get(
@@ -169,13 +169,10 @@ class Gold:
         mentions = np.full((ACTORS, MENTIONS), -1, "int8")
         groups = np.zeros(ACTORS, bool)
         answers: set[Answer] = {label.type}
-        fallbacks: set[Answer] = {UNLISTED}
+        fallback = UNRESOLVED if label.type == GROUP else UNLISTED
         if label.type == GROUP:
             groups[: len(is_in)] = is_in
-            answers, fallbacks = (
-                {frozenset([actor]) for actor in fitting[0]},
-                {UNRESOLVED},
-            )
+            answers = {frozenset([actor]) for actor in fitting[0]}
         elif label.members:
             others = np.where(is_in | (label.type != SET), -1, 0)
             members[: len(is_in)] = np.where(
@@ -191,15 +188,14 @@ class Gold:
             right = frozenset().union(*(member.words for member in label.members))
             for k, words in enumerate(item.mentions):
                 mentions[k, : len(words)] = [i in right for i in words]
-        types = [label.type if answers else min(fallbacks)]  # type: ignore[type-var]
         return Target(
-            np.isin(range(SET + 1), types),
+            np.arange(SET + 1) == (label.type if answers else fallback),
             mentions,
             members,
             groups,
             self._links(item, label),
             frozenset(answers),
-            frozenset(fallbacks),
+            fallback,
         )
 
     def _links(self, item: Item, label: Label) -> NDArray[np.int8]:

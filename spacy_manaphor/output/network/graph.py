@@ -4,7 +4,7 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import networkx as nx
 
@@ -95,7 +95,17 @@ class Network:
         writer.writerow(_HEADER)
         for (a, b, kind, score, start, end), document, sentence in self._evidence:
             if graph.has_edge(a, b):
-                cells = a, b, kind, 1, score, document, start, end, sentence
+                cells: list[Any] = [
+                    a,
+                    b,
+                    kind,
+                    1,
+                    score,
+                    document,
+                    start,
+                    end,
+                    sentence,
+                ]
                 writer.writerow(map(inert, cells))
         return out.getvalue().encode()
 

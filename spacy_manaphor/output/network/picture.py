@@ -19,7 +19,7 @@ from .ties import Kind
 # Lengths are points. Twenty nodes fill the width of a page.
 _SIZE, _USUAL_NODES = np.array([400.0, 290.0]), 20
 _FONT_SIZE, _MAX_RADIUS, _MAX_WIDTH, _MAX_LINE = 8.5, 11.0, 5.0, 22
-_LINES = {
+_LINES: dict[Kind, tuple[str, str, Any]] = {
     Kind.TOGETHER: ("acting together", "#1f5a96", "solid"),
     Kind.SPEAKING: ("speaking to each other", "#e08214", (0, (2.2, 0.9))),
 }

@@ -75,9 +75,8 @@ def _clear_edges(
             others = np.arange(len(nodes)) != n
             theirs = pairs[:, (pairs != n).all(0)]
             own = weights[n].nonzero()[0]
-            on_theirs = (
-                _depth(places, *nodes[theirs], radii[n]) @ weights[tuple(theirs)]
-            )
+            starts, ends = nodes[theirs]
+            on_theirs = _depth(places, starts, ends, radii[n]) @ weights[tuple(theirs)]
             # (n_tries, n_nodes, n_own)
             on_own = _depth(nodes[:, None], places[:, None], nodes[own], radii[:, None])
             on_own[:, own, np.arange(len(own))] = 0

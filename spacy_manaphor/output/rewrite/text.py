@@ -13,7 +13,7 @@ from .edits import Edit, Rewrite
 from .guard import is_safe
 from .ones import edit_kin, edit_ones
 from .plurals import edit_plurals
-from .pronouns import edit_pronouns, group_pronouns, singular_pronouns
+from .pronouns import Pronoun, edit_pronouns, group_pronouns, singular_pronouns
 from .referents import edit_referents
 
 KINDS = ("one", *SET_KINDS)
@@ -85,7 +85,7 @@ def _propose(
     if "noun" in kinds:
         kin = (record for record in ones if not is_one(record))
         yield from ([edit] for edit in edit_kin(doc, words, kin))
-    pronouns = []
+    pronouns: list[Pronoun] = []
     if "group" in kinds:
         groups = (record for record in plurals if record["kind"] == "group")
         pronouns += group_pronouns(doc, words, groups)
