@@ -48,7 +48,7 @@ class Target(NamedTuple):
     members: NDArray[np.int8]  # (ACTORS,)
     groups: NDArray[np.bool_]  # (ACTORS,)
     links: NDArray[np.int8]  # (LINKS,)
-    #: The right answers, and the type that counts as right when none of them is an option.
+    #: The right answers, and the type that is right when none of them is an option.
     answers: frozenset[Answer]
     fallback: int
 

@@ -106,7 +106,7 @@ class Network:
                     end,
                     sentence,
                 ]
-                writer.writerow(map(inert, cells))
+                writer.writerow(map(inert, row))
         return out.getvalue().encode()
 
 
