@@ -7,8 +7,9 @@ quotes are straightened. Everything else in the package counts in these words.
 import hashlib
 from bisect import bisect_left, bisect_right
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cached_property
+from typing import Any
 
 from spacy.tokens import Doc
 
@@ -40,6 +41,8 @@ class Words:
             cleaned = clean(source, layout)
             rows, self.lists = repair(read_rows(doc, cleaned), cleaned, layout)
         self.cleaned = cleaned
+        #: What an encoder has made of these words, for the other components too.
+        self.computed: dict[Hashable, Any] = {}
         self._firsts = [row.start for row in rows]
         self._stops = [row.end for row in rows]
         self.start: list[int] = cleaned.starts[self._firsts].tolist()

@@ -22,7 +22,7 @@ _DESCRIBING = {"amod", "compound", "nmod", "relcl", "acl"}
 
 
 @cache
-def _table() -> tuple[dict[str, int], Floats]:
+def vector_table() -> tuple[dict[str, int], Floats]:
     """Each word's row, and unit vectors. Row 0, for unknown words, is zero."""
     words = srsly.read_gzip_json(_DATA / "vector-words.json.gz")
     rows = {word: row for row, some in enumerate(words) for word in some.split()}
@@ -39,7 +39,7 @@ class VectorEncoder(Encoder):
         return map(self._encode, wanted)
 
     def _encode(self, window: Window) -> Encoding:
-        words, (rows, vectors) = window.words, _table()
+        words, (rows, vectors) = window.words, vector_table()
 
         def row(i: int) -> int:
             return rows.get(words.lower[i], 0)

@@ -1,0 +1,1 @@
+"""Pretrain the `fast` preset's encoder to imitate the `accurate` one's."""
