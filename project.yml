@@ -370,6 +370,7 @@ commands:
     script:
       - "python -m project.evaluation speed ${vars.upstream} docs"
       - "python -m project.evaluation growth ${vars.upstream} docs"
+      - "python -m project.evaluation service ${vars.upstream} docs"
 
   - name: compare-papers
     help: "Build the two papers' systems, and write their tables into the docs"

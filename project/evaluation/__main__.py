@@ -39,7 +39,7 @@ from .entities import count_gap, count_pairs, predict
 from .network import network_table
 from .plot import plot
 from .pride import Pride
-from .speed import growth_table, read_messages, speed_tables
+from .speed import growth_table, read_messages, service_table, speed_tables
 from .tables import figure, pooled, with_interval
 
 app = typer.Typer(add_completion=False)
@@ -236,6 +236,13 @@ def speed(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
 def growth(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
     """How much longer ten times the text takes. Run nothing else meanwhile."""
     publish({"growth": growth_table(upstream / _NOVEL, base)}, docs)
+
+
+@app.command()
+def service(upstream: Path, docs: Path, base: str = _DEFAULT_BASE) -> None:
+    """Processes side by side, starting up, and chat. Run nothing else meanwhile."""
+    figures = service_table(upstream / _NOVEL, read_messages(upstream), base)
+    publish({"service": figures}, docs)
 
 
 @app.command()

@@ -5,21 +5,32 @@ import os
 import platform
 import subprocess
 import sys
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from itertools import cycle
 from pathlib import Path
 from time import perf_counter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import spacy
 
+from spacy_manaphor import from_turns
+from spacy_manaphor.cores import count_cores
 from spacy_manaphor.papers.markdown import table
 from spacy_manaphor.pipeline.loading import load
 from spacy_manaphor.pipeline.presets import COMPONENTS, PRESETS
 
 _MESSAGES = 2000
-_SHORT = 25_000
+_SHORT, _PART = 25_000, 150_000
 # Loads the encoder and the lexicons, which is no part of the time for a text.
 _WARM_UP = "Ann met Tom, and they swapped the old knives for a sharp one."
+_TURNS = 11
+_BARE = "import spacy, sys; spacy.load({base!r})(sys.argv[1])"
+_REWRITE = (
+    "import sys; from spacy_manaphor import load, rewrite; "
+    "rewrite(load({preset!r}, base={base!r})(sys.argv[1]))"
+)
+T = TypeVar("T")
 
 
 class Measurement(NamedTuple):
@@ -45,6 +56,7 @@ def speed_tables(novel: Path, messages: list[str], base: str) -> dict[str, str]:
     text = novel.read_text(encoding="utf-8")
     texts = {
         f"a novel of {len(text.split()):,} words as one Doc": [text],
+        f"its first {_PART:,} characters": [text[:_PART]],
         f"{len(messages):,} short messages": messages,
     }
     rows = []
@@ -59,7 +71,7 @@ def speed_tables(novel: Path, messages: list[str], base: str) -> dict[str, str]:
     by_command = [_run_command(preset, base, novel) for preset in PRESETS]
     columns = ["the novel by the command (s)", "peak (GB)"]
     return {
-        "machine": table(["processor", "cores"], [[_processor(), os.cpu_count()]]),
+        "machine": table(["processor", "cores"], [[_processor(), count_cores()]]),
         "speed": table(header, rows),
         "speed-command": table(["preset", *columns], by_command),
     }
@@ -77,11 +89,32 @@ def growth_table(novel: Path, base: str) -> str:
     return table(header, rows)
 
 
+def service_table(novel: Path, messages: list[str], base: str) -> str:
+    """Each figure is a ratio of two times."""
+    text = novel.read_text(encoding="utf-8")[:_SHORT]
+    rows = []
+    for preset in PRESETS:
+        run = [_REWRITE.format(preset=preset, base=base)]
+        alone = _seconds(run, text)
+        bare, ours = (
+            min(_seconds(program, _WARM_UP) for _ in range(3))
+            for program in ([_BARE.format(base=base)], run)
+        )
+        turn = _in_process(_next_turn, preset, base, messages)
+        ratios = _seconds(run * 3, text) / (3 * alone), ours / bare, turn
+        rows.append([f"`{preset}`", *(f"{ratio:.2f}" for ratio in ratios)])
+    return table(["preset", "side by side", "start", "a new turn"], rows)
+
+
 def measure(preset: str | None, base: str, texts: list[str]) -> Measurement:
-    """In a process of its own, so that no run inherits another's memory."""
+    return _in_process(_run, preset, base, texts)
+
+
+def _in_process(task: Callable[..., T], *args: object) -> T:
+    """Of its own, so that no run inherits another's memory."""
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(1, mp_context=context) as pool:
-        return pool.submit(_run, preset, base, texts).result()
+        return pool.submit(task, *args).result()
 
 
 def _run(preset: str | None, base: str, texts: list[str]) -> Measurement:
@@ -97,6 +130,31 @@ def _run(preset: str | None, base: str, texts: list[str]) -> Measurement:
         list(nlp.pipe(docs))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     return Measurement(parsed - start, perf_counter() - parsed, _gigabytes(peak))
+
+
+def _next_turn(preset: str, base: str, messages: list[str]) -> float:
+    """The time that is added to the base's for eleven turns, one chat at a time."""
+    nlp = load(preset, base=base)
+    nlp(_WARM_UP)
+    turns = list(zip(cycle(("user", "agent")), messages[: 40 * _TURNS]))
+    times = []
+    for off in ([], [name for name in nlp.pipe_names if name in COMPONENTS]):
+        with nlp.select_pipes(disable=off):
+            start = perf_counter()
+            for at in range(0, len(turns), _TURNS):
+                from_turns(nlp, turns[at : at + _TURNS])
+            times.append(perf_counter() - start)
+    return times[0] / times[1] - 1
+
+
+def _seconds(programs: list[str], text: str) -> float:
+    """Until all have ended. They run side by side, each with the text as its argument."""
+    start = perf_counter()
+    children = [subprocess.Popen([sys.executable, "-c", p, text]) for p in programs]
+    for child in children:
+        if child.wait():
+            raise subprocess.CalledProcessError(child.returncode, child.args)
+    return perf_counter() - start
 
 
 def _run_command(preset: str, base: str, novel: Path) -> list[str]:

@@ -16,6 +16,7 @@ import spacy
 from spacy.tokens import DocBin
 from spacy.vocab import Vocab
 
+from ..cores import count_cores
 from ..long import Piece
 from ..long.engine import DocumentError, Engine, RunError, Settings, Task, batches
 from .document import Document
@@ -52,7 +53,7 @@ def _in_processes(
     items: Iterable[tuple[T, Task]], settings: Settings, workers: int
 ) -> Iterator[tuple[T, Iterable[Piece]]]:
     # Without this, every worker would start a thread for every core.
-    threads = max(1, (os.cpu_count() or 1) // workers)
+    threads = max(1, count_cores() // workers)
     os.environ.setdefault("OMP_NUM_THREADS", str(threads))
     others = set(multiprocessing.active_children())
     # A forked copy of a process that has run torch can hang.

@@ -2,27 +2,16 @@
 
 from collections.abc import Iterable
 from os.path import commonprefix
-from typing import Any
-from unicodedata import normalize
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from . import forms
 from .lexicon import attribute, noun_class
+from .morphology import article_for, pluralize, singularize, with_s
 from .words import Words
 
 _NEARBY = 200
 _IRREGULAR = {"are": "is", "were": "was", "have": "has", "be": "be", "ai": "ai"}
-
-
-def _engine(classical: bool = False) -> Any:
-    """A new one each time, since an engine has state that threads would share."""
-    import inflect  # Slow to import, and only needed once there is an anaphor.
-
-    engine = inflect.engine()
-    if classical:
-        engine.classical(ancient=True)
-    return engine
 
 
 def is_plural(words: Words, noun: int) -> bool:
@@ -56,25 +45,17 @@ def in_number(words: Words, noun: int, plural: bool) -> str:
 
 def plural_of(noun: str) -> str:
     """The plural of a singular noun, which may have hyphens: "sons-in-law"."""
-    return _respell(noun, _engine().plural_noun(noun.lower()))
+    return _respell(noun, pluralize(noun.lower()))
 
 
 def third_person(verb: str) -> str:
     """The form that a singular subject takes: "is" for "are", "flies" for "fly"."""
-    if verb in _IRREGULAR:
-        return _IRREGULAR[verb]
-    if verb.endswith("y") and verb[-2:-1] not in "aeiou":
-        return f"{verb[:-1]}ies"
-    return verb + ("es" if verb.endswith(("s", "x", "z", "ch", "sh", "o")) else "s")
+    return _IRREGULAR.get(verb) or (f"{verb}es" if verb[-1:] == "o" else with_s(verb))
 
 
 def with_article(phrase: str) -> str:
     """The phrase after "a" or "an"."""
-    first = normalize("NFD", phrase.split()[0]).lstrip("\"'“‘(£$€")
-    digits = first[: len(first) - len(first.lstrip("0123456789"))]
-    # A numeral takes the article of its spoken form: "an 8 mm bolt".
-    spoken = _engine().number_to_words(digits[:6]) if digits else first or phrase
-    return f"{_engine().a(spoken).split()[0]} {phrase}"
+    return f"{article_for(phrase)} {phrase}"
 
 
 def spell(words: Words, phrase: Iterable[int], swaps: dict[int, str]) -> str:
@@ -90,15 +71,13 @@ def spell(words: Words, phrase: Iterable[int], swaps: dict[int, str]) -> str:
 
 
 def _singular(plural: str, lemma: str) -> str:
-    """The lemmatizer's singular or inflect's, whichever is a known noun."""
-    by_rule, latin = (
-        str(_engine(c).singular_noun(plural) or plural) for c in (False, True)
-    )
-    if by_rule == latin == plural and not plural.endswith("ae"):
+    """The lemmatizer's singular or the spelling's, whichever is a known noun."""
+    by_rule = singularize(plural) or [plural]
+    if by_rule[0] == plural:
         return plural  # "sheep", "series"
     # The lemmatizer takes "leaves" for a verb's form.
-    guesses = [by_rule, lemma] if plural.endswith("ves") else [lemma, by_rule]
-    guesses = [guess for guess in (*guesses, latin, plural[:-1]) if guess != plural]
+    guesses = [*by_rule, lemma] if plural.endswith("ves") else [lemma, *by_rule]
+    guesses = [guess for guess in guesses if guess != plural]
     return next(filter(noun_class, [*guesses, plural]), guesses[0])
 
 

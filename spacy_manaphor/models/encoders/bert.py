@@ -5,10 +5,9 @@ runs every layer. This one packs texts end to end, reduces attention layer by
 layer, and stops as soon as it has what was asked for.
 """
 
-import os
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
@@ -21,19 +20,16 @@ from .int8 import Int8Linear, has_fast_int8
 from .masked_lm import MaskedLMHead
 from .pieces import Pieces, Splitter
 from .spelling import BLANK
+from .threads import Crew
 
 _CALIBRATION = (
     'The ferry left at nine. "Did you bring the tickets?" Mara asked her brother, '
     "who had not.\nThey bought new ones on board, for $12 each; it was a calm crossing."
 )
 
-_IMPORTED_BY = os.getpid()
-
-
-def mind_fork() -> None:
-    """OpenMP's threads don't survive a fork, and a child that waits for them hangs."""
-    if os.getpid() != _IMPORTED_BY:
-        torch.set_num_threads(1)
+#: Fewer pieces are not worth another thread.
+_MIN_ROWS = 24
+T = TypeVar("T")
 
 
 class _Layer:
@@ -63,8 +59,17 @@ class _Layer:
 class Bert:
     """A transformer and its tokenizer, prepared for `encode` and `cloze`."""
 
-    @torch.no_grad()
     def __init__(self, model: Any, tokenizer: Any, head: MaskedLMHead) -> None:
+        self.crew = Crew()
+        self.device = model.device
+        self.head = head
+        self._on_crew(self._prepare, model, tokenizer)
+
+    def _on_crew(self, task: Callable[..., T], *args: Any) -> T:
+        job = torch.inference_mode()(partial(task, *args))
+        return self.crew.run(job) if self.device.type == "cpu" else job()
+
+    def _prepare(self, model: Any, tokenizer: Any) -> None:
         model.eval()
         # RoBERTa numbers its positions on from the id of its padding.
         first = getattr(model.embeddings, "padding_idx", -1) + 1
@@ -73,14 +78,14 @@ class Bert:
             _CALIBRATION, truncation=True, max_length=limit, return_tensors="pt"
         )
         self.splitter = Splitter(tokenizer, limit - 2, model.device)
-        self.head = head
         self.heads = model.config.num_attention_heads
         self.embeddings = model.embeddings
         inputs = _linear_inputs(model, sample.to(model.device))
         int8 = model.device.type == "cpu" and has_fast_int8()
-        self.layers = [_Layer(layer, inputs, int8) for layer in model.encoder.layer]
+        self.layers = self.crew.share(
+            [partial(_Layer, layer, inputs, int8) for layer in model.encoder.layer]
+        )
 
-    @torch.inference_mode()
     def encode(
         self,
         texts: Sequence[Sequence[str]],
@@ -93,21 +98,8 @@ class Bert:
         cosine of the two words. States are the input to the last of those layers,
         whose attention is shared out among the given words and the edges alone.
         """
-        mind_fork()
-        batch = [self.splitter.split(*pair) for pair in zip(texts, points, strict=True)]
-        *lower, top = self.layers[:depth]
-        states, links = self._run(batch, lower)
-        projected = self._project(top, torch.cat(states), states)
-        encodings = []
-        for text, own, heads, found in zip(
-            batch, states, projected, links, strict=True
-        ):
-            found.append(_links(text.member, own, heads, top))
-            means = _mean(text.member) @ own
-            encodings.append(Encoding(means.half().cpu().numpy(), _as_array(found)))
-        return encodings
+        return self._on_crew(self._encode, texts, points, depth)
 
-    @torch.inference_mode()
     def cloze(
         self,
         words: Sequence[str],
@@ -118,7 +110,34 @@ class Bert:
 
         That is the links both ways in all layers, and how likely its spellings are.
         """
-        mind_fork()
+        return self._on_crew(self._cloze, words, points, spellings)
+
+    def _encode(
+        self,
+        texts: Sequence[Sequence[str]],
+        points: Sequence[Sequence[int]],
+        depth: int,
+    ) -> list[Encoding]:
+        batch = [self.splitter.split(*pair) for pair in zip(texts, points, strict=True)]
+        *lower, top = self.layers[:depth]
+        states, links = self._run(batch, lower)
+        projected = self._project(top, torch.cat(states), states)
+        encodings = []
+        for text, own, heads, found in zip(
+            batch, states, projected, links, strict=True
+        ):
+            found += self._by_heads(partial(_attention, text.member), heads)
+            found.append(_cosines(text.member, own, top))
+            means = _mean(text.member) @ own
+            encodings.append(Encoding(means.half().cpu().numpy(), _as_array(found)))
+        return encodings
+
+    def _cloze(
+        self,
+        words: Sequence[str],
+        points: Sequence[int],
+        spellings: Sequence[Sequence[str]],
+    ) -> NDArray[np.uint8]:
         (states,), (found,) = self._run(
             [text := self.splitter.split(words, points)], self.layers
         )
@@ -146,18 +165,16 @@ class Bert:
             attended = []
             for n, heads in enumerate(self._project(layer, states, texts)):
                 member = batch[n].member
-                links[n].append(_links(member, texts[n], heads, layer))
+                cosines = _cosines(member, texts[n], layer)
                 if layer is layers[-1]:
                     # No later layer will attend to the other pieces.
                     texts[n] = texts[n][: member.shape[1]]
-                query, key, value = heads[:, None]
-                mixed = functional.scaled_dot_product_attention(
-                    query[:, :, : len(texts[n])], key, value
-                )
-                attended.append(mixed[0].transpose(0, 1).flatten(1))
+                parts = self._by_heads(partial(_attend, member, len(texts[n])), heads)
+                links[n] += [*(attention for attention, _ in parts), cosines]
+                attended.append(torch.cat([mixed for _, mixed in parts], 1).flatten(1))
             if layer is layers[-1]:
                 states = torch.cat(texts)
-            states = layer.finish(states, torch.cat(attended))
+            states = self._by_rows(layer.finish, states, _joined(attended))
             texts = list(states.split([len(text) for text in texts]))
         return texts, links
 
@@ -165,25 +182,50 @@ class Bert:
         self, layer: _Layer, states: Tensor, texts: Sequence[Tensor]
     ) -> list[Tensor]:
         """For each text its queries, keys and values: (3, n_heads, n_pieces, width)."""
-        projected = layer.project(states).view(len(states), 3, self.heads, -1)
+        projected = self._by_rows(layer.project, states)
+        projected = projected.view(len(states), 3, self.heads, -1)
         return list(projected.permute(1, 2, 0, 3).split(list(map(len, texts)), dim=2))
+
+    def _by_rows(self, step: Callable[..., Tensor], *inputs: Tensor) -> Tensor:
+        count = max(1, min(self.crew.size, len(inputs[0]) // _MIN_ROWS))
+        blocks = zip(*(tensor.tensor_split(count) for tensor in inputs), strict=True)
+        return _joined(self.crew.share([partial(step, *block) for block in blocks]))
+
+    def _by_heads(self, step: Callable[[Tensor], T], heads: Tensor) -> list[T]:
+        count = max(1, min(self.crew.size, heads.shape[2] // _MIN_ROWS))
+        return self.crew.share([partial(step, some) for some in heads.chunk(count, 1)])
+
+
+def _joined(blocks: list[Tensor]) -> Tensor:
+    return blocks[0] if len(blocks) == 1 else torch.cat(blocks)
 
 
 def _mean(member: Tensor) -> Tensor:
     return member / member.sum(1, keepdim=True)
 
 
-def _links(member: Tensor, states: Tensor, heads: Tensor, layer: _Layer) -> Tensor:
-    """(n_heads + 1, n_points, n_points), as bytes."""
-    mean, leading = _mean(member), member.shape[1]
+def _attend(member: Tensor, count: int, heads: Tensor) -> tuple[Tensor, Tensor]:
+    """The points' attention, and what the first pieces get: (count, n_heads, width)."""
+    query, key, value = heads[:, None]
+    mixed = functional.scaled_dot_product_attention(query[:, :, :count], key, value)
+    return _attention(member, heads), mixed[0].transpose(0, 1)
+
+
+def _attention(member: Tensor, heads: Tensor) -> Tensor:
+    """(n_heads, n_points, n_points), as bytes."""
+    leading = member.shape[1]
     query, key, _ = heads
-    query = (mean * query.shape[-1] ** -0.5) @ query[:, :leading]
+    query = (_mean(member) * query.shape[-1] ** -0.5) @ query[:, :leading]
     # The floor also keeps out denormal numbers, which some processors are slow with.
     shares = (query @ key.transpose(1, 2)).softmax(-1)[:, :, :leading] + 1e-7
-    attention = (shares @ member.T).log_().mul_(-15)
-    unit = functional.normalize(mean @ states[:leading] * layer.whitening)
-    cosine = (unit @ unit.T).add_(0.5).mul_(170)
-    return _as_bytes(torch.cat([attention, cosine[None]]))
+    return _as_bytes((shares @ member.T).log_().mul_(-15))
+
+
+def _cosines(member: Tensor, states: Tensor, layer: _Layer) -> Tensor:
+    """(1, n_points, n_points), as bytes."""
+    means = _mean(member) @ states[: member.shape[1]]
+    unit = functional.normalize(means * layer.whitening)
+    return _as_bytes((unit @ unit.T).add_(0.5).mul_(170))[None]
 
 
 def _as_bytes(values: Tensor) -> Tensor:

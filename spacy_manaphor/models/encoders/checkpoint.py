@@ -87,8 +87,9 @@ class Loader:
 def _load(checkpoint: Checkpoint, folder: Path) -> "Bert":
     from spacy_transformers.layers.transformer_model import huggingface_from_pretrained
 
-    from .bert import Bert, mind_fork
+    from .bert import Bert
     from .masked_lm import MaskedLMHead
+    from .threads import mind_fork
 
     mind_fork()
     try:

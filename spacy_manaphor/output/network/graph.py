@@ -106,7 +106,7 @@ class Network:
                     end,
                     sentence,
                 ]
-                writer.writerow(map(inert, row))
+                writer.writerow(map(inert, cells))
         return out.getvalue().encode()
 
 
