@@ -19,8 +19,7 @@ workflows:
     - fetch
     - convert
     - train-accurate-entity-tracker
-    - train-fast-entity-tracker
-    - install-entity-trackers
+    - install-accurate-entity-tracker
     - train-accurate-one-classifier
     - train-accurate-one-antecedent
     - train-accurate-plural-clusterer
@@ -28,6 +27,9 @@ workflows:
     - install-accurate
     - train-accurate-items
     - calibrate-accurate
+    - pretrain-student
+    - train-fast-entity-tracker
+    - install-fast-entity-tracker
     - distill
     - train-fast-one-classifier
     - train-fast-one-antecedent
@@ -96,29 +98,12 @@ commands:
     outputs:
       - "${vars.work}/training/accurate/entity_tracker/model-last"
 
-  - name: train-fast-entity-tracker
-    help: "Train the fast preset's entity_tracker"
-    script:
-      - >-
-        python -m spacy train configs/fast/entity_tracker.cfg
-        --output ${vars.work}/training/fast/entity_tracker
-        --paths.train ${vars.work}/corpus/entities-train
-        --paths.dev ${vars.work}/corpus/entities-dev
-    deps:
-      - "configs/fast/entity_tracker.cfg"
-      - "${vars.work}/corpus/entities-train"
-      - "${vars.work}/corpus/entities-dev"
-    outputs:
-      - "${vars.work}/training/fast/entity_tracker/model-last"
-
-  - name: install-entity-trackers
-    help: "Replace the package's entity_tracker weights with the trained ones"
+  - name: install-accurate-entity-tracker
+    help: "Replace the package's accurate entity_tracker with the trained one"
     script:
       - "python -m project.install ${vars.work}/training/accurate/entity_tracker/model-last accurate"
-      - "python -m project.install ${vars.work}/training/fast/entity_tracker/model-last fast"
     deps:
       - "${vars.work}/training/accurate/entity_tracker/model-last"
-      - "${vars.work}/training/fast/entity_tracker/model-last"
 
   - name: train-accurate-one-classifier
     help: "Train the accurate preset's one_classifier"
@@ -211,6 +196,36 @@ commands:
         python -m project.calibrate accurate corpus ${vars.upstream}
         --cache ${vars.work}/cache
 
+  - name: pretrain-student
+    help: "Replace the fast preset's encoder, by training it to imitate the accurate one's"
+    script:
+      - "python -m project.student ${vars.work}/corpus/entities-train --cache ${vars.work}/cache"
+    deps:
+      - "${vars.work}/corpus/entities-train"
+
+  - name: train-fast-entity-tracker
+    help: "Train the fast preset's entity_tracker"
+    script:
+      - >-
+        python -m spacy train configs/fast/entity_tracker.cfg
+        --output ${vars.work}/training/fast/entity_tracker
+        --paths.train ${vars.work}/corpus/entities-train
+        --paths.dev ${vars.work}/corpus/entities-dev
+    deps:
+      - "configs/fast/entity_tracker.cfg"
+      - "spacy_manaphor/data/student.npz"
+      - "${vars.work}/corpus/entities-train"
+      - "${vars.work}/corpus/entities-dev"
+    outputs:
+      - "${vars.work}/training/fast/entity_tracker/model-last"
+
+  - name: install-fast-entity-tracker
+    help: "Replace the package's fast entity_tracker with the trained one"
+    script:
+      - "python -m project.install ${vars.work}/training/fast/entity_tracker/model-last fast"
+    deps:
+      - "${vars.work}/training/fast/entity_tracker/model-last"
+
   - name: distill
     help: "Let the accurate pipeline label more passages for the fast one"
     script:
@@ -233,6 +248,7 @@ commands:
         --paths.dev ${vars.work}/corpus/one-dev
     deps:
       - "configs/fast/one_classifier.cfg"
+      - "spacy_manaphor/data/student.npz"
       - "${vars.work}/distilled/one-train"
       - "${vars.work}/corpus/one-dev"
     outputs:
@@ -248,6 +264,7 @@ commands:
         --paths.dev ${vars.work}/corpus/one-dev
     deps:
       - "configs/fast/one_antecedent.cfg"
+      - "spacy_manaphor/data/student.npz"
       - "${vars.work}/distilled/one-train"
       - "${vars.work}/corpus/one-dev"
     outputs:
@@ -263,6 +280,7 @@ commands:
         --paths.dev ${vars.work}/corpus/sets-dev
     deps:
       - "configs/fast/plural_clusterer.cfg"
+      - "spacy_manaphor/data/student.npz"
       - "${vars.work}/training/fast/entity_tracker/model-last"
       - "${vars.work}/corpus/sets-train"
       - "${vars.work}/corpus/sets-dev"

@@ -148,7 +148,7 @@ def _next_turn(preset: str, base: str, messages: list[str]) -> float:
 
 
 def _seconds(programs: list[str], text: str) -> float:
-    """Until all have ended. They run side by side, each with the text as its argument."""
+    """Until all have ended. They run side by side, with the text as an argument."""
     start = perf_counter()
     children = [subprocess.Popen([sys.executable, "-c", p, text]) for p in programs]
     for child in children:
