@@ -9,6 +9,7 @@ import typer
 from torch import Tensor
 from torch.nn import functional
 
+from spacy_manaphor.models.arrays import take
 from spacy_manaphor.models.encoders import student_network as network
 from spacy_manaphor.models.layers import Floats
 
@@ -118,18 +119,18 @@ def _losses(
     hidden.rows[(rng.random(len(lemmas)) < _UNKNOWNS) & ~is_blank] = network.UNKNOWN
     states = network.read(p, _as_tensors(hidden))
 
-    guessed = states[whole.points] @ p["teacher_W"] + p["teacher_b"]
+    guessed = take(states, whole.points) @ p["teacher_W"] + p["teacher_b"]
     imitation = functional.mse_loss(guessed, torch.from_numpy(whole.states).float())
 
     # The other nouns of the batch are the wrong words, so common ones gain nothing.
     offered = np.r_[blanks, nouns]
     some = network.Sentences(*(array[offered] for array in shown))
     embedded = network.embed_words(p, _as_tensors(some))
-    fills = network.fill_scores(p, states[blanks], embedded)
+    fills = network.fill_scores(p, take(states, blanks), embedded)
     fill = _choice(fills, lemmas[blanks, None] == lemmas[offered])
 
     is_earlier = (passage[blanks, None] == passage[nouns]) & (nouns < blanks[:, None])
-    repeats = network.repeat_scores(p, states[blanks], states[nouns])
+    repeats = network.repeat_scores(p, take(states, blanks), take(states, nouns))
     repeats = repeats.masked_fill(torch.from_numpy(~is_earlier), -1e4)
     repeat = _choice(repeats, is_earlier & (lemmas[blanks, None] == lemmas[nouns]))
     return torch.stack([imitation, fill, repeat])

@@ -33,6 +33,14 @@ def relu(X: Array) -> Array:
     return X.clip(min=0) if isinstance(X, np.ndarray) else X.relu()
 
 
+def take(X: Array, rows: Array) -> Array:
+    """`X[rows]`, whose gradient torch would take many times as long over."""
+    if isinstance(X, np.ndarray):
+        return X[rows]
+    taken = X.index_select(0, library_of(X).as_tensor(rows).flatten())
+    return taken.reshape(*rows.shape, *X.shape[1:])
+
+
 def embed(table: Array, ids: Array) -> Array:
     """The sum of the rows that the last axis of `ids` names."""
     if isinstance(table, np.ndarray):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...text.words import Words
-from ..arrays import Array, Params, embed, library_of, linear, relu
+from ..arrays import Array, Params, embed, library_of, linear, relu, take
 from ..features import feature_id
 from ..layers import Floats, Ints, table_rows
 from .vectors import vector_table
@@ -79,7 +79,7 @@ def _neighbours(head: Ints, sentence: Ints) -> Ints:
 
 def embed_words(p: Params, x: Sentences) -> Array:
     """What is known of each word out of context: (n_words, width)."""
-    return linear(p, "word", p["word_table"][x.rows]) + x.vectors @ p["vector_W"]
+    return linear(p, "word", take(p["word_table"], x.rows)) + x.vectors @ p["vector_W"]
 
 
 def read(p: Params, x: Sentences) -> Array:
@@ -87,7 +87,7 @@ def read(p: Params, x: Sentences) -> Array:
     states = embed_words(p, x) + embed(p["feature_table"], x.ids)
     for n in range(DEPTH):
         own = _normalise(states)
-        heard = (own @ p[f"tell{n}_W"])[x.neighbours].reshape(len(own), -1)
+        heard = take(own @ p[f"tell{n}_W"], x.neighbours).reshape(len(own), -1)
         hidden = relu(linear(p, f"own{n}", own) + heard @ p[f"hear{n}_W"])
         states = states + hidden @ p[f"answer{n}_W"]
     return _normalise(states)

@@ -7,7 +7,7 @@ import torch
 from thinc.api import Model
 from torch import Tensor
 
-from ..arrays import Params, params_of
+from ..arrays import Params, params_of, take
 from ..layers import table_rows
 from .inputs import Inputs
 from .network import FIXED, MAX_LOGIT, prepared, score_entities, score_nodes
@@ -40,7 +40,7 @@ def add_gradients(network: Model, batch: Sequence[tuple[Inputs, Targets]]) -> fl
     evidence = _log_sums(
         scores.pairs[linked], y.candidate_of_pair[linked], len(y.right)
     )
-    anaphors = scores.anaphors[y.node_of_candidate]
+    anaphors = take(scores.anaphors, y.node_of_candidate)
     logits = score_entities(p, anaphors, y.candidate_ids, evidence)
     loss += _choice(logits, y.node_of_candidate, y.right)
 

@@ -7,7 +7,17 @@ from typing import Any, NamedTuple
 
 from thinc.api import Model, glorot_uniform_init
 
-from ..arrays import Array, Dropout, Params, embed, linear, params_of, relu, standardise
+from ..arrays import (
+    Array,
+    Dropout,
+    Params,
+    embed,
+    linear,
+    params_of,
+    relu,
+    standardise,
+    take,
+)
 from ..layers import table_rows
 from .inputs import Inputs
 from .memory import CLASSES
@@ -55,7 +65,7 @@ def score_nodes(p: Params, x: Inputs, drop: Dropout = lambda X: X) -> Scores:
     nodes = drop(relu(nodes))  # (n_nodes, node_width)
     sides = linear(p, "sides", nodes)  # (n_nodes, 4 * width)
     width = sides.shape[1] // 4
-    a, b = sides[:, : 2 * width][x.left], sides[:, 2 * width :][x.right]
+    a, b = take(sides[:, : 2 * width], x.left), take(sides[:, 2 * width :], x.right)
     # Standardising the weights costs less than standardising every pair.
     weights = p["link_W"] * p["link_scale"][:, None]
     hidden = x.links @ weights + (p["link_b"] - p["link_mean"] @ weights)

@@ -9,7 +9,7 @@ from thinc.api import Model
 from torch import Tensor
 from torch.nn import functional
 
-from ..arrays import masked, params_of
+from ..arrays import masked, params_of, take
 from .groups import Groups
 from .network import (
     FIXED,
@@ -53,7 +53,7 @@ def add_gradients(network: Model, batch: Sequence[Example], shortlist: int) -> f
     )
 
     rows = [n for n, target in enumerate(targets) if target]
-    own = Scores(*(s[rows] for s in scores))
+    own = Scores(*(take(s, np.array(rows)) for s in scores))
     types, mentions, members, groups, links = (
         torch.from_numpy(np.stack(side))
         for side in zip(*(t[:5] for t in targets if t), strict=True)
@@ -69,7 +69,7 @@ def add_gradients(network: Model, batch: Sequence[Example], shortlist: int) -> f
     ]
     if chosen:
         rows = [n for n, _, _ in chosen]
-        own = Scores(*(s[rows] for s in own))
+        own = Scores(*(take(s, np.array(rows)) for s in own))
         again = score_members(p, own, _padded([c.history for _, c, _ in chosen]))
         options = Options(
             *map(_padded, zip(*(c.options for _, c, _ in chosen), strict=True))

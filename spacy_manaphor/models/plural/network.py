@@ -24,6 +24,7 @@ from ..arrays import (
     sigmoid,
     softplus,
     standardise,
+    take,
 )
 from ..layers import table_rows
 from .anaphor import FORMS
@@ -100,16 +101,16 @@ def score_window(p: Params, x: Inputs, drop: Dropout = lambda X: X) -> Scores:
     nodes = drop(relu(linear(p, "node", states) + embed(p["node_table"], x.node_ids)))
     pairs = _pairs(p, x, nodes)  # (1 + n_pairs, width)
     width = pairs.shape[1]
-    own = relu(nodes[x.anaphors] + drop(embed(p["anaphor_table"], x.anaphor_ids)))
+    own = relu(take(nodes, x.anaphors) + drop(embed(p["anaphor_table"], x.anaphor_ids)))
     parts = linear(p, "anaphor", own)[:, None]  # (n_anaphors, 1, 3 * width)
 
     # An actor is the likeliest of its mentions, and what the cast says of it.
     mentions = masked(
-        linear(p, "mention", pairs)[:, 0][x.actor_pairs], x.actor_pairs > 0
+        take(linear(p, "mention", pairs)[:, 0], x.actor_pairs), x.actor_pairs > 0
     )
     odds = xp.exp(mentions.clip(-20, 20))
     total = odds.sum(-1)[..., None] + 1e-3
-    pooled = (pairs[x.actor_pairs] * (odds / total)[..., None]).sum(-2)
+    pooled = (take(pairs, x.actor_pairs) * (odds / total)[..., None]).sum(-2)
     pooled = linear(p, "pool", xp.concatenate([pooled, xp.log(total) / 4], axis=-1))
     actors = drop(
         relu(parts[..., :width] + embed(p["actor_table"], x.actor_ids) + pooled)
@@ -122,7 +123,8 @@ def score_window(p: Params, x: Inputs, drop: Dropout = lambda X: X) -> Scores:
     actors = actors + relu(linear(p, "mix", actors) + linear(p, "cast", cast)[:, None])
     heads = linear(p, "actor", actors)
 
-    earlier = parts[..., width : 2 * width] + linear(p, "earlier", pairs)[x.link_pairs]
+    earlier = take(linear(p, "earlier", pairs), x.link_pairs)
+    earlier = earlier + parts[..., width : 2 * width]
     earlier = drop(relu(earlier + embed(p["earlier_table"], x.link_ids)))
     links = log_softmax(masked(linear(p, "continue", earlier)[..., 0], x.link_mask))
     continued = (xp.exp(links)[..., None] * earlier).sum(-2)
@@ -168,7 +170,7 @@ def score_options(p: Params, scores: Scores, members: Array, options: Options) -
 def _pairs(p: Params, x: Inputs, nodes: Array) -> Array:
     sides = linear(p, "sides", nodes)  # (n_nodes, 4 * width)
     width = sides.shape[1] // 4
-    a, b = sides[:, : 2 * width][x.left], sides[:, 2 * width :][x.right]
+    a, b = take(sides[:, : 2 * width], x.left), take(sides[:, 2 * width :], x.right)
     # Standardising the weights costs less than standardising every pair.
     weights = p["link_W"] * p["link_scale"][:, None]
     hidden = x.links @ weights + (p["link_b"] - p["link_mean"] @ weights)
