@@ -143,6 +143,23 @@ def two_torch_threads():
     torch.set_num_threads(before)
 
 
+def test_more_threads_give_the_same_answers(nlp, root, two_torch_threads):
+    text = (root / "examples" / "story.txt").read_text(encoding="utf-8")
+    shared = to_json(nlp(text))
+    torch.set_num_threads(1)
+    nlp(TEXT)  # The latest encodings of *one* are kept.
+    assert to_json(nlp(text)) == shared
+
+
+def test_the_users_own_threads_keep_their_share_of_torch(
+    tiny_nlp, tiny_roberta, parsed, two_torch_threads
+):
+    tiny_nlp("one_classifier", encoder={"name": tiny_roberta})(parsed(TEXT))
+    with ThreadPoolExecutor(1) as pool:
+        assert pool.submit(torch.get_num_threads).result() == 2
+    assert torch.get_num_threads() == 2
+
+
 @pytest.mark.skipif(
     "fork" not in multiprocessing.get_all_start_methods(), reason="no fork here"
 )
