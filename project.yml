@@ -30,7 +30,6 @@ workflows:
     - pretrain-student
     - train-fast-entity-tracker
     - install-fast-entity-tracker
-    - distill
     - train-fast-one-classifier
     - train-fast-one-antecedent
     - train-fast-plural-clusterer
@@ -74,6 +73,7 @@ commands:
       - "${vars.work}/corpus/entities-train"
       - "${vars.work}/corpus/entities-dev"
       - "${vars.work}/corpus/one-train"
+      - "${vars.work}/corpus/one-and-kin-train"
       - "${vars.work}/corpus/one-dev"
       - "${vars.work}/corpus/plural-train"
       - "${vars.work}/corpus/plural-dev"
@@ -226,30 +226,18 @@ commands:
     deps:
       - "${vars.work}/training/fast/entity_tracker/model-last"
 
-  - name: distill
-    help: "Let the accurate pipeline label more passages for the fast one"
-    script:
-      - >-
-        python -m project.distill ${vars.work}/pipelines/accurate
-        corpus ${vars.work}/corpus ${vars.upstream} ${vars.work}/distilled
-        --cache ${vars.work}/cache
-    deps:
-      - "${vars.work}/pipelines/accurate"
-    outputs:
-      - "${vars.work}/distilled/one-train"
-
   - name: train-fast-one-classifier
     help: "Train the fast preset's one_classifier"
     script:
       - >-
         python -m spacy train configs/fast/one_classifier.cfg
         --output ${vars.work}/training/fast/one_classifier
-        --paths.train ${vars.work}/distilled/one-train
+        --paths.train ${vars.work}/corpus/one-and-kin-train
         --paths.dev ${vars.work}/corpus/one-dev
     deps:
       - "configs/fast/one_classifier.cfg"
       - "spacy_manaphor/data/student.npz"
-      - "${vars.work}/distilled/one-train"
+      - "${vars.work}/corpus/one-and-kin-train"
       - "${vars.work}/corpus/one-dev"
     outputs:
       - "${vars.work}/training/fast/one_classifier/model-last"
@@ -260,12 +248,12 @@ commands:
       - >-
         python -m spacy train configs/fast/one_antecedent.cfg
         --output ${vars.work}/training/fast/one_antecedent
-        --paths.train ${vars.work}/distilled/one-train
+        --paths.train ${vars.work}/corpus/one-and-kin-train
         --paths.dev ${vars.work}/corpus/one-dev
     deps:
       - "configs/fast/one_antecedent.cfg"
       - "spacy_manaphor/data/student.npz"
-      - "${vars.work}/distilled/one-train"
+      - "${vars.work}/corpus/one-and-kin-train"
       - "${vars.work}/corpus/one-dev"
     outputs:
       - "${vars.work}/training/fast/one_antecedent/model-last"

@@ -1,6 +1,7 @@
 """Convert corpus/ into the folders that the presets are trained and tuned on."""
 
 import re
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -116,6 +117,10 @@ def main(
     for path, passages in files.items():
         save(parse_both_ways(nlp, passages), path)
         typer.echo(f"Wrote {len(passages):,} passages to {path}")
+        # The `fast` preset learns *one* from these too.
+        if path.parent.name == "one-train" or path.match("items-train/kin-*"):
+            (both := output / "one-and-kin-train").mkdir(exist_ok=True)
+            shutil.copy(path, both)
 
 
 def _passage(name: Path, record: Record, upstream: Path | None) -> Passage:
