@@ -20,6 +20,8 @@ COUNTS = (1, 2, 3, 5, 10, 25)
 PARAGRAPHS = (1, 2, 3, 4, 6, 12, 40)
 _SEXES = {None: 0, MALE: 1, FEMALE: 2}
 _KIN = {noun: n for n, noun in enumerate(sorted(set(KIN.values())), 1)}
+# Nobody says these of a "Miss".
+_WEDDED = ("mother", "grandmother", "widow", "ladyship")
 # How many entities compete that have no mention among the node's pairs.
 _FAR_PEOPLE, _FAR_GROUPS, _FAR_TOPICS = 8, 3, 3
 
@@ -125,6 +127,8 @@ class MentionClues(Clues):
 
     def admits(self, entity: Entity) -> bool:
         if entity is self.owner or (self.sex and entity.sex not in (None, self.sex)):
+            return False
+        if self.noun in _WEDDED and entity.style == 3:
             return False
         given = self.reader.key(self.n)
         if isinstance(given, Given) and entity.has_given(given.source):

@@ -15,9 +15,11 @@ if TYPE_CHECKING:
 _INTRODUCTIONS = (["my", "name", "is"], ["my", "name", "'s"], ["call", "me"])
 # In paragraphs. Someone who was last seen before this is not in the scene.
 _ABSENT = 20
+# An entity's nouns attract every later use, so one guess must not add to them.
+_SURE = 0.7
 
 
-def note(reader: "Reader", n: int, entity: Entity) -> None:
+def note(reader: "Reader", n: int, entity: Entity, score: float) -> None:
     nodes, memory = reader.nodes, reader.memory
     sort, i = nodes.sort[n], nodes.word[n]
     entity.seen = max(entity.seen, reader.clock + i)
@@ -36,7 +38,8 @@ def note(reader: "Reader", n: int, entity: Entity) -> None:
     if name := nodes.name[n]:
         _note_name(reader, n, name, entity)
     elif sort > Sort.ONES:
-        memory.add_noun(entity, nodes.noun(n), reader.owner(n))
+        if score >= _SURE or entity.count == 1:
+            memory.add_noun(entity, nodes.noun(n), reader.owner(n))
         if entity.description is None and nodes.place[n] != Place.VOCATIVE:
             entity.description = nodes.words.quoted(*mention_extent(nodes.words, i))
 

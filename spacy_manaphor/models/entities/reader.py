@@ -82,7 +82,7 @@ class Reader:
                 found[n] = self._links[n] = link = decide(n, self._settled(n))
                 linked[self._keys[n]] = link
                 if link.entity is not None:
-                    note(self, n, link.entity)
+                    note(self, n, link.entity, link.score)
         while len(linked) > _MAX_LINKED:
             linked.popitem(last=False)
         return found

@@ -99,7 +99,8 @@ def _answers(
         own[actors.index(speaker)] = 20 if plural.form == Form.WE else -20
     order = np.argsort(-own, kind="stable")
     subsets = _subsets(len(short := order[:shortlist]))
-    best = subsets[np.argsort(-(subsets @ own[short]), kind="stable")[:_MAX_NEW_SETS]]
+    totals = (subsets * own[short]).sum(1)
+    best = subsets[np.argsort(-totals, kind="stable")[:_MAX_NEW_SETS]]
     ranked = [actors[k] for k in order.tolist()]
     sets = [
         frozenset(a for a, x in zip(ranked, row, strict=False) if x)
