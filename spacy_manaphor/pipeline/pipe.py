@@ -98,7 +98,7 @@ class AnaphorPipe(TrainablePipe):
             with cache_of(self.vocab).lock:
                 if self._parts is None:
                     folder = preset_folder(self._preset) / self.factory
-                    self._load(SavedFiles(self.name, folder))
+                    self._load(SavedFiles(self.name, folder), self._given.keys())
         assert self._parts is not None
         return self._parts
 

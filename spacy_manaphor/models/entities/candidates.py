@@ -41,6 +41,7 @@ class Candidates(NamedTuple):
     of_pair: list[int]
     #: For a name, how well it fits each entity's names.
     fits: list[int]
+    implied: list[Entity]
 
 
 def find_candidates(
@@ -61,4 +62,4 @@ def find_candidates(
     ids[:, :_EXACT] += sort
     ids[:, _EXACT:] += _ALIKE.get(sort, sort)
     fits = [NO_NAME, *map(clues.name_fit, entities)]
-    return Candidates([None, *entities], ids, of_pair, fits)
+    return Candidates([None, *entities], ids, of_pair, fits, clues.implied)

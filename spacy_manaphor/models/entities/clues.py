@@ -11,6 +11,7 @@ from ...text.traits import Sort
 from .memory import NEVER, Entity, Given
 from .nodes import EAR, VOICE, Place, sex_of, shelf_of
 from .reader import Reader
+from .relatives import implied
 
 N_FEATURES = 22
 #: How a name fits an entity: it has no name, none alike, one in part, a key, the same.
@@ -38,6 +39,8 @@ class Clues:
         turns = list(self.memory.turns)[::-1]
         #: The latest first, without the one whose hearer is sought.
         self.turns = turns[self.sort == EAR :]
+        #: Those whom the words themselves point to.
+        self.implied: list[Entity] = []
         last = self.turns[0].paragraph if self.turns else None
         self.pause = 4 if last is None else min(self.paragraph - last, 3)
 
@@ -91,6 +94,7 @@ class MentionClues(Clues):
         self.hearer = reader.party(n, EAR).entity
         self.noun = nodes.noun(n)
         self.owner = reader.owner(n) if self.noun else None
+        self.implied = list(implied(self.memory, self.noun, self.owner))
         self.article = self._article(i) if self.noun else 0
         is_argument = nodes.role[n] in (1, 2, 3)
         self.governor = reader.clock + nodes.governor[n] if is_argument else None
@@ -115,6 +119,7 @@ class MentionClues(Clues):
             yield from memory.called(self.name)
             yield from map(memory.by_key.get, sorted(self.identity.bearers))
         yield from memory.called(self.noun)
+        yield from self.implied
         if self.owner:
             yield from memory.called((self.noun, self.owner.serial))
         if (shelf := shelf_of(sort)) == "people":

@@ -15,6 +15,8 @@ from .nodes import EAR, VOICE, Place
 from .outlook import Outlook
 from .reader import Link, Reader
 
+#: A logit. The labelled scenes are too short to teach what a whole book's family does.
+_IMPLIED = 5.0
 _TALKERS = [CLASSES.index(name) for name in ("male", "female", "group", "organization")]
 
 
@@ -86,6 +88,10 @@ class Linker:
         ids = table_rows(candidates.ids, len(self.params["entity_table"]))
         evidence = np.log(sums + (sums == 0))
         logits = score_entities(self.params, self.scores.anaphors[n], ids, evidence)
+        if candidates.implied:
+            logits += [
+                _IMPLIED * (e in candidates.implied) for e in candidates.entities
+            ]
         exps = np.exp((logits - logits.max()) / self.temperature)
         return exps / exps.sum()
 
