@@ -33,7 +33,7 @@ from ..pairs import Nodes, Pairs, PairScorer, View
 from ..windows import suggest
 from .clues import clue_ids
 from .kin_sense import describe_kin
-from .picking import picking_ids
+from .picking import picking_ids, placed_item
 from .ranker import anaphor_record, is_right_head, ranking_of
 from .uses import with_context
 
@@ -41,6 +41,8 @@ from .uses import with_context
 _VERSION = 1
 # The columns of the scores. The last counts only where a word is paired with itself.
 _NOUN, _REFERENT, _IS_ANAPHOR = range(3)
+#: A logit. The labels have few lists from real text, so the network doubts them.
+_PLACED = 3.0
 _MAX_BEFORE, _MAX_AFTER = 64, 5
 _NO_NOUNS = forms.PRONOUNS | forms.PLURALS | forms.ONES | forms.INDEFINITES
 
@@ -52,6 +54,8 @@ class ItemInputs(NamedTuple):
     nodes: Nodes
     pairs: Pairs
     runs: Ints
+    #: For each word, the mention that its place in a list settles, if one does.
+    placed: list[int | None]
 
 
 class Decision(NamedTuple):
@@ -86,10 +90,12 @@ class ItemModel(AnaphorModel):
         for inputs in self._inputs(words, ones, True, start):
             runs = [len(some) for some in inputs.options]
             (scores,) = self.predict([inputs])
-            for (i, *mentions), rows in zip(
-                inputs.options, split_rows(scores, runs), strict=True
+            for (i, *mentions), rows, placed in zip(
+                inputs.options, split_rows(scores, runs), inputs.placed, strict=True
             ):
                 rows = rows / self.decision.temperature
+                if placed in mentions:
+                    rows[1 + mentions.index(placed), _REFERENT] += _PLACED
                 if ranked := by_word(words, [i], ones):
                     sure = by_word(words, [i], uses).get(i, {}).get("score", 1.0)
                     record = self._one(words, i, mentions, rows, sure, ranked[i])
@@ -181,7 +187,8 @@ class ItemModel(AnaphorModel):
         pairs = view.pairs(*np.searchsorted(nodes, [left, np.concatenate(options)]))
         pairs = pairs._replace(ids=np.hstack([pairs.ids, np.concatenate(ids)]))
         described = with_context(view.nodes, words, nodes, selected)
-        return ItemInputs(words, options, described, pairs, np.ones_like(left))
+        placed = [placed_item(words, i, series) for i in selected]
+        return ItemInputs(words, options, described, pairs, np.ones_like(left), placed)
 
     def _one(
         self,
@@ -253,7 +260,7 @@ def build_item_model(
     width: int,
     rows: int,
     temperature: float = 1.0,
-    kin_above: float = 0.4,
+    kin_above: float = 0.25,
     referent_above: float = 0.4,
     share: float = 0.5,
     max_words: int = 420,

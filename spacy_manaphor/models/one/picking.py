@@ -8,7 +8,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from ...text import forms
 from ...text.kin import kin_form, kin_phrase, place_picked
 from ...text.phrases import determiner
-from ...text.series import ALIKE, Series
+from ...text.series import ALIKE, COORDINATED, LISTED, Series
 from ...text.traits import is_name
 from ...text.words import Words
 from ..features import Ints, as_ids
@@ -26,6 +26,20 @@ def picking_ids(
     """A row of features for picking nothing, then one for each mention."""
     picker = _Picker(words, anaphor, mentions, series)
     return as_ids([picker.describe(i) for i in (anaphor, *mentions)])
+
+
+def placed_item(words: Words, anaphor: int, series: Sequence[Series]) -> int | None:
+    """The head that "the second one" picks from a list in the sentence before it."""
+    place, sentence = place_picked(words, anaphor), words.sentence[anaphor]
+    opening = words.lower[kin_phrase(words, anaphor).first]
+    for source in (LISTED, COORDINATED) if place and opening != "a" else ():
+        ending = (s for s in series if words.sentence[s.heads[-1]] == sentence - 1)
+        lists = [s.heads for s in ending if s.source == source]
+        # Of several readings of the latest list, the longest.
+        heads = max(lists, key=lambda heads: (heads[-1], len(heads)), default=[])
+        if place and abs(place) <= len(heads):
+            return heads[place - (place > 0)]
+    return None
 
 
 class _Picker:
