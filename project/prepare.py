@@ -73,6 +73,9 @@ def select_sets(corpus: Path, upstream: Path) -> Iterator[tuple[Path, list[Recor
     for name in ("forms-written-train", "plural-written-train"):
         records = srsly.read_jsonl(corpus / f"{name}.jsonl")
         yield Path("sets-train", f"{name}.spacy"), list(records)
+    # Passages teach what to say where the members can't be known. They overlap.
+    passages = list(srsly.read_jsonl(corpus / "plural-train.jsonl"))
+    yield Path("sets-train", "plural-train.spacy"), passages[::2]
 
 
 def select_items(corpus: Path, upstream: Path) -> Iterator[tuple[Path, list[Record]]]:

@@ -69,7 +69,12 @@ class Writer:
             "previous": None,
         }
         if isinstance(answer, frozenset):
-            record |= self._continued(item, answer) or self._new(item, scores, answer)
+            new = self._new(item, scores, answer)
+            continued = self._continued(item, answer)
+            is_better = continued and _unlinked(new, record["word"]) < _unlinked(
+                continued, continued["previous"]
+            )
+            record |= continued if continued and not is_better else new
         elif answer != NONE:
             record["known"] = self._members(item, scores, self._known(item, choice))
         record["score"] = as_score(self._score(item, choice, answer))
@@ -225,3 +230,8 @@ class Writer:
             }
         self._used[actor] = None
         return actor.entity
+
+
+def _unlinked(record: Record, anaphor: Sequence[int]) -> int:
+    """How many members are linked to this anaphor, for want of a mention."""
+    return sum(tuple(m["head"]) == tuple(anaphor) for m in record["members"])
