@@ -9,7 +9,7 @@ def resolve(nlp, fast_nlp, tmp_path, monkeypatch):
     """Runs `manaphor resolve` in this process, in an empty folder."""
     monkeypatch.chdir(tmp_path)
     loaded = {"accurate": nlp, "fast": fast_nlp}
-    monkeypatch.setattr("spacy_manaphor.long.engine.load", lambda p, **_: loaded[p])
+    monkeypatch.setattr("spacy_manaphor.long.engine.assemble", lambda p, *_: loaded[p])
 
     def resolve(*args, stdin=None):
         runner = CliRunner()

@@ -7,7 +7,7 @@ from project.kin.gold import read_kin, read_things
 from project.kin.sheets import make_sheet
 from spacy_manaphor.training.labels import count_labels, read_gold
 
-TEXT = "I like two hotels, the Ritz and the Savoy. Book the last one if it is free."
+TEXT = "I like two hotels, the Ritz and the Savoy. Take the last one if it is free."
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,7 @@ from ...errors import check_version
 from ...results.schema import Record, Results, as_score
 from ...results.words import by_word
 from ...text import forms
-from ...text.anaphors import Finder, find_ones
+from ...text.anaphors import Finder, find_ones, find_plurals
 from ...text.candidates import Suggester
 from ...text.kin import kin_form, kin_phrase
 from ...text.series import find_series, item_extent
@@ -152,6 +152,8 @@ class ItemModel(AnaphorModel):
         kin = suggest(self.finder, words, rest)
         wanted = set(by_word(words, [*find_ones(words, rest), *kin], given))
         wanted.update(kin if with_kin else ())
+        # "The two" is a plural.
+        wanted.difference_update(find_plurals(words, rest))
         if not wanted:
             return
         for window in find_windows(words, self.suggester, self.reach, start):
