@@ -47,6 +47,6 @@ def test_a_cluster_gives_the_results_of_one_process(cluster, fast_nlp):
 
 
 def test_a_missing_column_is_named(fast_nlp, monkeypatch):
-    monkeypatch.setattr("spacy_manaphor.long.engine.load", lambda *a, **k: fast_nlp)
+    monkeypatch.setattr("spacy_manaphor.long.engine.assemble", lambda *a, **k: fast_nlp)
     with pytest.raises(ValueError, match=r"no column 'text', only \['body'\]"):
         Resolver("fast")({"body": TEXTS})

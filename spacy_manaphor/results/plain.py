@@ -63,7 +63,11 @@ def _record(
         # The anaphor that it continued may be gone by now.
         as_read = _word_fields(doc, view(doc, attribute, {**stored, "previous": None}))
         as_read["previous"] = stored.get("previous") and list(stored["previous"])
-        unknown = {name for name in unknown if as_read.get(name) is not None}
+        unknown = {
+            name
+            for name in unknown
+            if as_read.get(name.removesuffix("_score")) is not None
+        }
         if plain.get("known") == as_read.get("known"):
             plain = without_outdated_known(plain)
         plain = _edit(stored, as_read, plain)

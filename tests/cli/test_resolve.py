@@ -160,7 +160,7 @@ def test_the_pipeline_is_renewed_as_its_vocabulary_grows(resolve, nlp, monkeypat
     loads = []
     monkeypatch.setattr("spacy_manaphor.long.engine._MAX_NEW_STRINGS", 100)
     monkeypatch.setattr(
-        "spacy_manaphor.long.engine.load", lambda *a, **k: loads.append(a) or nlp
+        "spacy_manaphor.long.engine.assemble", lambda *a, **k: loads.append(a) or nlp
     )
     lines = "".join(f'{{"text": "ticket{n}q"}}\n' for n in range(300))
     assert len(records(resolve("-f", "jsonl", stdin=lines))) == 300
@@ -187,7 +187,7 @@ def test_a_pipeline_that_cannot_load_stops_the_run(resolve, monkeypatch, error):
     def load(*args, **settings):
         raise error("cut short")
 
-    monkeypatch.setattr("spacy_manaphor.long.engine.load", load)
+    monkeypatch.setattr("spacy_manaphor.long.engine.assemble", load)
     for options in ([], ["-o", "out"]):
         result = resolve("-f", "csv", *options, stdin="id,text\n1,Hello.")
         assert (result.exit_code, result.stdout) == (2, "")

@@ -34,7 +34,7 @@ def test_speakers_reach_every_piece_of_an_untidy_conversation(fast_nlp, monkeypa
 
 
 def test_a_batch_of_conversations_as_arrow_gives_it(fast_nlp, monkeypatch):
-    monkeypatch.setattr("spacy_manaphor.long.engine.load", lambda *a, **k: fast_nlp)
+    monkeypatch.setattr("spacy_manaphor.long.engine.assemble", lambda *a, **k: fast_nlp)
     pairs = np.array([list(turn.values()) for turn in CHAT], dtype=object)
     rows = [np.array(CHAT), pairs, [("Ann", "")], [{"role": "Ann"}], None]
     batch = Resolver("fast")({"messages": rows})

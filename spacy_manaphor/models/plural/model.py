@@ -21,7 +21,7 @@ from ..features import Featurizer
 from ..windows import suggest
 from .calibration import UNCALIBRATED
 from .network import NONE, PluralNetwork, Scores
-from .options import choose, is_ruled_out
+from .options import choose, is_ruled_out, with_whole_list
 from .output import Decision, Writer
 from .question import Asker, Question
 from .reader import Reader
@@ -81,6 +81,7 @@ class PluralModel(AnaphorModel):
                     scene.groups.add(item.plural, {NONE: 1.0})
                     continue
                 choice = choose(params, own, item, scene.groups, self.shortlist)
+                choice = with_whole_list(choice, item)
                 scene.groups.add(item.plural, choice.beliefs)
                 writer.add(item, own, choice)
         scene.tidy()

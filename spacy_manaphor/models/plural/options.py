@@ -23,6 +23,8 @@ from .network import (
 from .question import Item
 
 _MAX_GROUPS, _MAX_NEW_SETS, _MAX_OLD_SETS, _MAX_SIZE = 4, 24, 8, 12
+#: In words.
+_JUST_NOW = 12
 _SURELY = np.log(0.97)
 
 
@@ -66,6 +68,22 @@ def choose(
         sigmoid(members),
         dict(zip(answers, chances, strict=True)),
     )
+
+
+def with_whole_list(choice: Choice, item: Item) -> Choice:
+    """People are often left out of a list that has just ended. Things are not."""
+    listed, age = next(iter(item.lists.items()), (frozenset[int](), _JUST_NOW))
+    is_of_things = not item.traits[np.isin(item.actors, list(listed)), 0].any()
+    is_open = item.plural.form == Form.THEY and not item.plural.count
+    if not (age < _JUST_NOW and is_of_things and is_open and listed in choice.beliefs):
+        return choice
+    parts = [a for a in choice.beliefs if isinstance(a, frozenset) and a < listed]
+    parts = list(filter(is_set, parts))
+    if (chance := sum(map(choice.beliefs.__getitem__, parts))) < 0.5:
+        return choice
+    whole = {listed: choice.beliefs[listed] + chance + choice.beliefs[UNLISTED]}
+    beliefs = choice.beliefs | dict.fromkeys([*parts, UNLISTED], 0.0) | whole
+    return choice._replace(beliefs=beliefs)
 
 
 def _for_noun(carried: Beliefs) -> Beliefs:
