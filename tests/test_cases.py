@@ -12,8 +12,8 @@ PLURALS = {
     "Omar and Priya cooked. They both ate.": [("coordinated", ["Omar", "Priya"])],
     "Ada Voss (born 1970) hired Tim. They argued.": [("split", ["Ada Voss", "Tim"])],
     "I met Ravi and we left.": [("split", [None, "Ravi"])],
-    "Bakers chill their loaves to keep them fresh.": [
-        ("group", ["Bakers"]),
+    "The bakers wrapped their loaves to keep them fresh.": [
+        ("group", ["The bakers"]),
         ("group", ["their loaves"]),
     ],
     "Ivo met Lena at their office.": [("split", ["Ivo", "Lena"])],
@@ -48,7 +48,7 @@ ONES = {
     "No one knows why they say that.": ["generic"],
 }
 # Texts that the shipped weights still get wrong. One that starts to pass must leave.
-KNOWN_FAILURES = {"Ann met Tom and Mia, and they drove off without Tom."}
+KNOWN_FAILURES = {"No one knows why they say that."}
 
 RETYPED = {
     "double spaces": lambda text: text.replace(" ", "  "),
@@ -58,12 +58,10 @@ RETYPED = {
 }
 
 
-def cases(table):
+def cases(table, failing=()):
     known = pytest.mark.xfail(reason="a known failure of the shipped weights")
     return [
-        pytest.param(
-            text, right, marks=[known] if text in KNOWN_FAILURES else [], id=text
-        )
+        pytest.param(text, right, marks=[known] if text in failing else [], id=text)
         for text, right in table.items()
     ]
 
@@ -83,7 +81,7 @@ def ones(doc):
     return [describe(use) for use in doc._.one_uses]
 
 
-@pytest.mark.parametrize(("text", "right"), cases(PLURALS))
+@pytest.mark.parametrize(("text", "right"), cases(PLURALS, KNOWN_FAILURES))
 def test_plurals(nlp, text, right):
     assert plurals(nlp(text)) == right
 

@@ -62,7 +62,7 @@ def _reduced(passages: Sequence[Passage]) -> list[Passage]:
     sample = np.concatenate([x.states for x in passages[::10]]).astype("float32")
     mean, spread = sample.mean(0), sample.std(0)
     variances, axes = np.linalg.eigh(np.corrcoef(sample.T))
-    variances, axes = variances[-_COMPONENTS:], axes[:, -_COMPONENTS:]
+    variances, axes = variances[-_COMPONENTS:].clip(1e-3), axes[:, -_COMPONENTS:]
     # Halfway to white, so that the word's own identity does not swamp the rest.
     axes = axes / variances**0.25 / np.sqrt(np.sqrt(variances).mean())
     axes = (axes / spread[:, None]).astype("float32")

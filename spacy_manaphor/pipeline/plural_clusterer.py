@@ -93,7 +93,10 @@ class PluralClusterer(AnaphorPipe):
         if not self.reads_entities:
             return super().predict(docs)
         try:
-            return [self.resolve(doc, self._entities_of(doc)) for doc in docs]
+            with self.holding():
+                docs = list(docs)
+                tracked = list(map(self._entities_of, docs))
+            return list(map(self.resolve, docs, tracked))
         finally:
             self.release()
 
@@ -148,8 +151,7 @@ class PluralClusterer(AnaphorPipe):
     def _entities_of(self, doc: Doc) -> Tracked:
         prefix = self.chains_prefix
         if given_entities(doc) is None:
-            with self.tracker.holding():
-                return self.tracker.track(doc, chains_prefix=prefix)
+            return self.tracker.track(doc, chains_prefix=prefix)
         if are_tracked(doc) and self.given(doc):
             # The chains may have come after the tracker, or it was not told of them.
             earlier, _ = self.neighbours() or ([], [])

@@ -75,8 +75,9 @@ def _singular(plural: str, lemma: str) -> str:
     by_rule = singularize(plural) or [plural]
     if by_rule[0] == plural:
         return plural  # "sheep", "series"
-    # The lemmatizer takes "leaves" for a verb's form.
-    guesses = [*by_rule, lemma] if plural.endswith("ves") else [lemma, *by_rule]
+    # The lemmatizer takes "leaves" for a verb's form, and "taxes" for Greek.
+    is_misread = plural.endswith(("ves", "xes"))
+    guesses = [*by_rule, lemma] if is_misread else [lemma, *by_rule]
     guesses = [guess for guess in guesses if guess != plural]
     return next(filter(noun_class, [*guesses, plural]), guesses[0])
 

@@ -100,7 +100,7 @@ def _is_lets(words: Words, i: int) -> bool:
 
 def _may_be_set(words: Words, i: int) -> bool:
     lower = words.lower[i]
-    if i in words.opaque:
+    if i in words.opaque or words.text[i] == "US":
         return False
     if lower in _YOU or lower == "'em" or _is_lets(words, i):
         return True

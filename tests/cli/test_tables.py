@@ -164,7 +164,7 @@ def test_other_columns_survive_in_every_format(resolve, save):
     assert comments["meta::_note"] == "=1+1 <b>\ufffd[2J"
     out = run("csv", "-", stdin=f"year,text\n1813,{SAID}\n")
     header, ivo, _, other, _ = csv.reader(io.StringIO(out))
-    assert header[-4:] == ["fill", "input_name", "'=note", "year"]
+    assert header[-4:] == ["member_kind", "input_name", "'=note", "year"]
     assert ivo[-3:] == ["-5", "'=1+1\n<b>\ufffd[2J", ""]
     assert other[-3:] == ["", "", "1813"]
 

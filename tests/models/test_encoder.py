@@ -14,7 +14,7 @@ import torch
 import spacy_manaphor
 from spacy_manaphor import to_json
 from spacy_manaphor.models.encoders import bert, checkpoint
-from spacy_manaphor.pipeline.presets import ANAPHOR_COMPONENTS
+from spacy_manaphor.pipeline.presets import ANAPHOR_COMPONENTS, COMPONENTS
 from spacy_manaphor.text.words import read_words
 from spacy_manaphor.training.corpus import cache_encodings
 
@@ -62,12 +62,13 @@ def in_threads(work, items, count=4):
         return list(pool.map(work, items))
 
 
-def test_the_components_share_one_pass(nlp, passes):
+def test_the_components_share_their_passes(nlp, passes):
     given = [
         f"Ann met Tom on day {n}. They saw a cat and a big one." for n in range(30)
     ]
     list(nlp.pipe([*given[:15], "No anaphor here.", *given[15:]], batch_size=8))
-    assert sorted(passes) == sorted(given)
+    # Once for the two components for *one*, and once for the other models.
+    assert sorted(passes) == sorted([*given, *given, "No anaphor here."])
 
 
 def test_a_resaved_copy_and_floats_give_the_same_answers(
@@ -97,7 +98,7 @@ def test_cold_threads_load_once_and_agree(tiny, parsed, loads):
 
 def test_cold_threads_share_a_preset(fast_nlp, parsed):
     cold = spacy.blank("en")
-    for name in ANAPHOR_COMPONENTS:
+    for name in COMPONENTS:
         cold.add_pipe(name, config={"preset": "fast"})
 
     def work(doc):

@@ -44,6 +44,7 @@ def with_own(tmp_path_factory):
         pipe.to_disk(folder / name)
         config = spacy.util.load_config(folder / name / "preset.cfg")
         config["model"].update(own(**kinds))
+        config.pop("items", None)  # It has a suggester of its own.
         config.to_disk(folder / name / "preset.cfg")
         return pipe.from_disk(folder / name)
 
@@ -98,6 +99,8 @@ def test_answers_are_among_the_words_given(with_own, fast_nlp, name, role, kind)
         assert {anaphor.token.i for anaphor in doc._.plural_anaphors} == given
     elif name == PLURALS:
         assert len(doc._.plural_anaphors) == 2
+        # The tracker's mentions are candidates too.
+        given |= {m.head.i for entity in doc._.entities for m in entity.mentions}
         assert {m.head.i for a in doc._.plural_anaphors for m in a.members} <= given
     else:
         (one,) = doc._.one_anaphors

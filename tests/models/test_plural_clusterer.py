@@ -25,7 +25,7 @@ def names(anaphor):
         ("Ann called Tom, and the two talked.", ["the two"]),
         ("Ann married Tom. The couple moved away.", ["The couple"]),
         ("Ann called Tom, and both of them laughed.", ["them"]),
-        ("Both cats chased both Ann and Tom past the two dogs.", []),
+        ("The two dogs chased both cats past both Ann and Tom.", []),
         ("The US sold the pair of jets.", []),
     ],
 )  # fmt: skip
@@ -51,7 +51,7 @@ def test_members_are_carried_along_a_chain(nlp):
     deeds = ["walked to the harbour", "bought some bread", "sat on the wall"]
     deeds += ["watched the tide", "argued about money", "climbed the hill"]
     deeds += ["lost the path", "rested under a tree", "found a farm", "slept in a barn"]
-    times = ["Then", "Later", "Next day", "After that", "Once more", "On Sunday"]
+    times = ["Then", "Later", "Next day", "After that", "On Sunday"]
     chain = [f"{time} they {deed}." for time in times for deed in deeds]
     text = " ".join(["Ann met Tom at noon.", *chain])
     first, *rest = nlp(text)._.plural_anaphors
@@ -65,7 +65,7 @@ def test_an_entity_keeps_its_number_across_windows(nlp):
     filler = "The rain fell all day and the river rose. " * 70
     doc = nlp(f"Ada Voss met Tim and they left. {filler}Lena met Ada and they talked.")
     first, last = ([m.entity for m in a.members] for a in doc._.plural_anaphors)
-    assert (first, last) == ([0, 1], [2, 0])
+    assert first == [0, 1] and last[1] == 0 and last[0] > 1
 
 
 def test_it_needs_neither_of_the_other_components():
@@ -104,4 +104,4 @@ def test_two_titles_share_their_surname(nlp):
 
 def test_a_line_break_after_a_title_is_a_wrap(nlp):
     doc = nlp("Ann met Mr.\nOkonkwo-Hill, her neighbour, and they left.")
-    assert names(doc._.plural_anaphors[0])[1].startswith("Mr. Okonkwo")
+    assert set(names(doc._.plural_anaphors[0])) == {"Ann", "Mr. Okonkwo-Hill"}

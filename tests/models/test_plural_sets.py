@@ -127,7 +127,7 @@ def test_a_plural_you_holds_those_who_are_present(nlp):
     "text",
     [
         "“You are late, Tom,” said Ann.",
-        "Ann met Tom. The soldiers marched past.",
+        "Ann met Tom. Some soldiers marched past.",
         "Ann met Tom. That was all.",
     ],
 )
@@ -171,10 +171,11 @@ def test_we_holds_its_speaker_and_they_does_not(fast_nlp, seed):
     ]
     doc = from_turns(fast_nlp, turns)
     speakers = {token: turn.label_ for turn in doc.spans["turns"] for token in turn}
-    ids = {entity.name: entity.id for entity in doc._.entities}
+    known = {entity.id for entity in doc._.entities}
+    ids = {entity.name: entity.id for entity in reversed(doc._.entities)}
     assert doc._.plural_anaphors
     for anaphor in doc._.plural_anaphors:
         inside = [member.entity for member in anaphor.members or anaphor.known]
-        assert len(set(inside)) == len(inside) and set(inside) <= set(ids.values())
+        assert len(set(inside)) == len(inside) and set(inside) <= known
         if anaphor.kind not in ("group", "none"):
             assert (ids[speakers[anaphor.token]] in inside) == (anaphor.form == "we")

@@ -41,6 +41,7 @@ CHANGES = {
     (PLURALS, "model.known_above"): 0.0,
     (PLURALS, "model.calibration"): reversed,
 }
+TUNED = ("temperature", "share")
 LEGACY_CHANGES = {
     "model.temperature": 9.0,
     "model.max_back": 3,
@@ -169,11 +170,11 @@ def test_a_bad_setting_of_the_first_plural_model_is_named(legacy):
 
 
 @pytest.mark.parametrize("name", [USES, ONES])
-def test_a_config_without_settings_means_the_released_ones(edited, differs, name):
+def test_a_config_without_settings_means_the_defaults(edited, differs, name):
     config = preset_config(name)
     for section, parameters in list(sections(config)):
         for key, parameter in parameters.items():
-            if parameter.default is not parameter.empty:
+            if parameter.default is not parameter.empty and key not in TUNED:
                 del section[key]
     assert not differs(edited(name, {}, config))
 
@@ -181,10 +182,12 @@ def test_a_config_without_settings_means_the_released_ones(edited, differs, name
 @pytest.mark.parametrize("name", ANAPHOR_COMPONENTS)
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_preset_records_every_setting(preset, name):
-    for section, parameters in sections(preset_config(name, preset)):
+    config = preset_config(name, preset)
+    for section, parameters in sections(config):
         unset = {key for key in parameters if section.get(key) is None}
-        # The plural model cuts its own windows, whatever the encoder's are.
-        assert unset <= ({"windows"} if name == PLURALS else set())
+        # These two models cut their own windows, whatever the encoder's are.
+        cuts = name == PLURALS or section is config.get("items", {}).get("encoder")
+        assert unset <= ({"windows"} if cuts else set())
 
 
 def test_a_trained_pipeline_records_every_setting(tiny_nlp, parsed, tmp_path):

@@ -232,7 +232,7 @@ def test_a_vocative_names_the_hearer_of_a_turn(fast, words):
 
 
 def test_records_set_by_hand_win_and_may_be_incomplete(fast):
-    doc = fast.make_doc('Ann met Beth. "I am late," she said. Beth and Ann left.')
+    doc = fast.make_doc('Tom met Beth. "I am late," she said. Beth and Tom left.')
     beth = Entity(7, "Beth Hale", mentions=[doc[10]])
     doc._.entities = [beth, Entity(0, "Hugh", kind="person")]
     for _ in range(2):
@@ -240,7 +240,7 @@ def test_records_set_by_hand_win_and_may_be_incomplete(fast):
         beth = entity_at(doc, "she")
         assert (beth.id, beth.name) == (7, "Beth Hale")
         assert [m.head.text for m in beth.mentions] == ["Beth", "I", "she", "Beth"]
-        assert {e.name for e in doc._.entities} >= {"Ann", "Hugh"}
+        assert {e.name for e in doc._.entities} >= {"Tom", "Hugh"}
         assert len({e.id for e in doc._.entities}) == len(doc._.entities)
 
 

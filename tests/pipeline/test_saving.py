@@ -11,11 +11,11 @@ import srsly
 import spacy_manaphor
 from spacy_manaphor import to_json
 from spacy_manaphor.pipeline import pipe, saving
-from spacy_manaphor.pipeline.presets import ANAPHOR_COMPONENTS
+from spacy_manaphor.pipeline.presets import COMPONENTS
 
 TEXT = "Ann met Tom at the shelter. They chose the black kitten over the brown one."
 NAME = "one_antecedent"
-FILES = ["format.json", "preset.cfg", "model.bin", "sense.bin"]
+FILES = ["format.json", "preset.cfg", "model.bin", "sense.bin", "items.bin"]
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +39,7 @@ def folder(saved, tmp_path):
 
 def components(**config):
     nlp = spacy.blank("en")
-    for name in ANAPHOR_COMPONENTS:
+    for name in COMPONENTS:
         nlp.add_pipe(name, config=config)
     return nlp
 
@@ -62,7 +62,7 @@ def test_each_way_to_copy_a_pipeline(base, fast_nlp, tmp_path):
 
 def test_the_encoder_is_named_and_not_copied(base, nlp, tmp_path):
     components().to_disk(tmp_path)
-    assert sum(file.stat().st_size for file in tmp_path.rglob("*")) < 20e6
+    assert sum(file.stat().st_size for file in tmp_path.rglob("*")) < 25e6
     assert to_json(spacy.load(tmp_path)(base(TEXT))) == to_json(nlp(TEXT))
 
 
@@ -146,7 +146,7 @@ def test_a_preset_keeps_the_threshold_that_was_set(make, folder, monkeypatch):
     monkeypatch.setattr(pipe, "preset_folder", lambda name: folder.parent)
     strict = make()
     strict.threshold = 0.8
-    assert strict.parts.keys() == {"model", "sense"}
+    assert strict.parts.keys() == {"model", "sense", "items"}
     assert strict.threshold == 0.8
 
 

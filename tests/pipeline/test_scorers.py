@@ -83,7 +83,8 @@ def test_antecedents(score):
         one(3, at("Tables")),
         one(4, tables),
     ]
-    assert score("AntecedentScorer", "one_anaphors", text, (gold, guess)) == {
+    scores = score("AntecedentScorer", "one_anaphors", text, (gold, guess))
+    assert {key: value for key, value in scores.items() if value is not None} == {
         "one_antecedent_acc": 2 / 5,
         "one_type_acc": 1 / 2,
         "one_relation_acc": 1 / 2,

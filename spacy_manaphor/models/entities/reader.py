@@ -13,6 +13,7 @@ from .nodes import EAR, VOICE, Nodes, Place
 from .noting import note
 
 _MAX_LINKED = 600
+_WEATHER = frozenset({"rain", "snow", "drizzle", "sleet", "thunder"})
 
 
 class Link(NamedTuple):
@@ -170,12 +171,17 @@ class Reader:
         is_framed = any(i in frame.words for frame in self._frames)
         return nodes.sort[n] == Sort.SPEAKER and is_told and not is_framed
 
+    def _is_weather(self, n: int) -> bool:
+        """ "It is raining" is too rare in the labelled texts to be learned."""
+        words, i = self.nodes.words, self.nodes.word[n]
+        return words.dep[i] == "nsubj" and words.lemma[words.head[i]] in _WEATHER
+
     def _settled(self, n: int) -> Link | None:
         nodes, memory = self.nodes, self.memory
         sort, key = nodes.sort[n], self.key(n)
         if key in memory.by_key:
             return Link(memory.by_key[key], 1.0)
-        if key == IGNORED:
+        if key == IGNORED or (sort == Sort.IT and not key and self._is_weather(n)):
             return Link(None, 1.0)
         if sort == Sort.SPEAKER and nodes.place[n] != Place.NESTED:
             link = self.party(n, VOICE, make=True)

@@ -42,7 +42,7 @@ _VERSION = 1
 # The columns of the scores. The last counts only where a word is paired with itself.
 _NOUN, _REFERENT, _IS_ANAPHOR = range(3)
 #: A logit. The labels have few lists from real text, so the network doubts them.
-_PLACED = 3.0
+_PLACED = 4.0
 _MAX_BEFORE, _MAX_AFTER = 64, 5
 _NO_NOUNS = forms.PRONOUNS | forms.PLURALS | forms.ONES | forms.INDEFINITES
 
@@ -204,11 +204,16 @@ class ItemModel(AnaphorModel):
         """The ranker's view and this network's, mixed."""
         share = self.decision.share
         nothing, *probs = (softmax(rows[:, _NOUN]) * sure * share).tolist()
-        ranking = defaultdict(float, zip(mentions, probs, strict=True))
+        own = zip(mentions, probs, strict=True)
+        ranking = defaultdict(float, own if share else ())
         for noun, prob in ranking_of(words, i, ranked).items():
             ranking[noun] += prob * (1 - share)
         if ranked["antecedent_head"] is None:
             nothing += ranked["score"] * (1 - share)
+        if words.dep[i] == "attr":
+            # "That's a good one" does not answer "Which city?".
+            asked = [j for j in ranking if words.lower_at(j - 1) in ("which", "what")]
+            nothing += sum(map(ranking.pop, asked))
         return anaphor_record(words, i, ranking, nothing)
 
     def _kin(

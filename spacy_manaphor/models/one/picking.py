@@ -29,9 +29,11 @@ def picking_ids(
 
 
 def placed_item(words: Words, anaphor: int, series: Sequence[Series]) -> int | None:
-    """The head that "the second one" picks from a list in the sentence before it."""
+    """The head that "the second one" or "the other" picks from a list just before."""
     place, sentence = place_picked(words, anaphor), words.sentence[anaphor]
     opening = words.lower[kin_phrase(words, anaphor).first]
+    if opening == "the" and "other" in words.lower[anaphor - 1 : anaphor + 1]:
+        return _left_over(words, anaphor, series)
     for source in (LISTED, COORDINATED) if place and opening != "a" else ():
         ending = (s for s in series if words.sentence[s.heads[-1]] == sentence - 1)
         lists = [s.heads for s in ending if s.source == source]
@@ -39,6 +41,17 @@ def placed_item(words: Words, anaphor: int, series: Sequence[Series]) -> int | N
         heads = max(lists, key=lambda heads: (heads[-1], len(heads)), default=[])
         if place and abs(place) <= len(heads):
             return heads[place - (place > 0)]
+    return None
+
+
+def _left_over(words: Words, anaphor: int, series: Sequence[Series]) -> int | None:
+    """Of a pair just before, the one that has not been spoken of since."""
+    for source, _, heads in reversed(series):
+        age = words.sentence[anaphor] - words.sentence[heads[-1]]
+        if source <= COORDINATED and len(heads) == 2 and 0 < age <= 2:
+            since = words.lemma[heads[-1] + 1 : anaphor]
+            left = [head for head in heads if words.lemma[head] not in since]
+            return left[0] if len(left) == 1 else None
     return None
 
 

@@ -21,7 +21,7 @@ from ..features import Featurizer
 from ..windows import suggest
 from .calibration import UNCALIBRATED
 from .network import NONE, PluralNetwork, Scores
-from .options import choose, is_ruled_out, with_whole_list
+from .options import choose, is_ruled_out, with_whole_list, without_server
 from .output import Decision, Writer
 from .question import Asker, Question
 from .reader import Reader
@@ -81,7 +81,7 @@ class PluralModel(AnaphorModel):
                     scene.groups.add(item.plural, {NONE: 1.0})
                     continue
                 choice = choose(params, own, item, scene.groups, self.shortlist)
-                choice = with_whole_list(choice, item)
+                choice = without_server(with_whole_list(choice, item), item, words)
                 scene.groups.add(item.plural, choice.beliefs)
                 writer.add(item, own, choice)
         scene.tidy()
@@ -142,7 +142,7 @@ def build_plural_model(
     shortlist: int = 7,
     set_above: float = 0.4,
     noun_above: float = 0.22,
-    exactness: float = 0.4,
+    exactness: float = 0.2,
     known_above: float = 0.95,
     calibration: Sequence[float] = UNCALIBRATED,
     max_words: int = 420,
@@ -155,7 +155,8 @@ def build_plural_model(
     rows: Of each table of hashed features.
     shortlist: How many entities the new sets are made from.
     set_above: The expected F1 that a set needs.
-    noun_above: The same for a word that is often no anaphor, such as a noun or *you*.
+    noun_above: The same for a word that is often no anaphor, such as a noun or *you*,
+        and for a *they* that repeats the answer before it.
     exactness: How much a set's own probability counts, beside its expected F1.
     known_above: The probability at which an unresolved anaphor has a known member.
     calibration: The weights that turn a set's probability into its score.

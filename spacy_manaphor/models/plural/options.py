@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...text.plural_forms import Form
+from ...text.words import Words
 from ..arrays import Params, log_softmax, sigmoid
 from ..layers import Floats
 from .features import describe_members, describe_options
@@ -23,6 +24,7 @@ from .network import (
 from .question import Item
 
 _MAX_GROUPS, _MAX_NEW_SETS, _MAX_OLD_SETS, _MAX_SIZE = 4, 24, 8, 12
+_SERVICE_ROLES = {"user", "customer", "client", "agent", "assistant", "system", "bot"}
 #: In words.
 _JUST_NOW = 12
 _SURELY = np.log(0.97)
@@ -84,6 +86,21 @@ def with_whole_list(choice: Choice, item: Item) -> Choice:
     whole = {listed: choice.beliefs[listed] + chance + choice.beliefs[UNLISTED]}
     beliefs = choice.beliefs | dict.fromkeys([*parts, UNLISTED], 0.0) | whole
     return choice._replace(beliefs=beliefs)
+
+
+def without_server(choice: Choice, item: Item, words: Words) -> Choice:
+    """A customer's "we" does not hold the agent, nor the other way round."""
+    i, plural = item.word, item.plural
+    roles = {(label or "").lower() for label in (words.speaker[i], words.hearer[i])}
+    if plural.form != Form.WE or plural.lower == "'s" or not roles <= _SERVICE_ROLES:
+        return choice
+    both = [a for a in choice.beliefs if isinstance(a, frozenset) and is_set(a)]
+    both = [a for a in both if not a.isdisjoint(plural.hearers)]
+    vague = choice.beliefs[UNRESOLVED] + sum(map(choice.beliefs.__getitem__, both))
+    members = choice.members.copy()
+    members[: len(item.actors)] *= ~np.isin(item.actors, plural.hearers)
+    beliefs = choice.beliefs | dict.fromkeys(both, 0.0) | {UNRESOLVED: vague}
+    return choice._replace(beliefs=beliefs, members=members)
 
 
 def _for_noun(carried: Beliefs) -> Beliefs:

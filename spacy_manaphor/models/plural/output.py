@@ -124,14 +124,13 @@ class Writer:
                 * (inside @ choice.members)
                 / (size + choice.members.sum() + 1)
             )
-            least = (
-                self.decision.set_above
-                if item.is_always_anaphor
-                else self.decision.noun_above
-            )
+            worth = f1 + self.decision.exactness * chances[sets]
+            best = choice.answers[sets[int(worth.argmax())]]
+            least = self.decision.set_above
+            if not item.is_always_anaphor or self._was_last(item, best):
+                least = self.decision.noun_above
             if f1.max() > least:
-                worth = f1 + self.decision.exactness * chances[sets]
-                return choice.answers[sets[int(worth.argmax())]]
+                return best
         groups = {
             a: p for a, p in beliefs.items() if isinstance(a, frozenset) and len(a) == 1
         }
@@ -140,6 +139,13 @@ class Writer:
             mass[max(groups, key=groups.__getitem__)] = sum(groups.values())
         mass[UNRESOLVED] = 1 - sum(mass.values()) - chances[sets].sum() / 2
         return max(mass, key=mass.__getitem__)
+
+    def _was_last(self, item: Item, answer: Answer) -> bool:
+        """Whether the same word had this answer just before."""
+        earlier = (self.written[n] for n in item.earlier if n in self.written)
+        time, last, record = next(earlier, (0, NONE, {}))
+        is_alike = last == answer and record["form"] == "they" == item.plural.lower
+        return is_alike and item.plural.now - time < _NEAR
 
     def _score(self, item: Item, choice: Choice, answer: Answer) -> float:
         if answer == UNRESOLVED:

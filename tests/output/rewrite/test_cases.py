@@ -37,7 +37,7 @@ CASES = {
     "generic": "No one knows why they say that.",
 }
 # The cases that the shipped weights get wrong or are unsure of.
-MISSED = ["left out"]
+MISSED = [("possessive", "curly quotes")]
 
 EDIT = re.compile(r"\[([^>]+)>([^]]+)\]")
 
@@ -79,7 +79,7 @@ def every_case():
     missed = pytest.mark.xfail(reason="the model misses it")
     for name in CASES:
         for style in STYLES:
-            marks = [missed] if name in MISSED else []
+            marks = [missed] if (name, style) in MISSED else []
             yield pytest.param(name, style, marks=marks)
 
 

@@ -72,8 +72,8 @@ def test_bad_input(base):
     doc = base("Hello.")
     with pytest.raises(TypeError, match=r"rewrite\(nlp\(text\)\)"):
         rewrite("Hello.")
-    with pytest.raises(ValueError, match=r"'group'.*one, split, coordinated"):
-        rewrite(doc, kinds=["group"])
+    with pytest.raises(ValueError, match=r"'none'.*one, split, coordinated"):
+        rewrite(doc, kinds=["none"])
     for score in (80, "0.8", None, float("nan")):
         with pytest.raises(ValueError, match="from 0 to 1"):
             rewrite(doc, min_score=score)
