@@ -7,6 +7,7 @@ from itertools import starmap
 from . import forms
 from .boundaries import mend_sentences
 from .cleaning import OPAQUE, CleanText
+from .kinship import KIN
 from .labels import LABELLED_NOUNS, is_label
 from .layout import Layout
 from .rows import Row, without_cycles
@@ -31,6 +32,8 @@ def repair(
             _make_noun(rows[i])
         elif rows[i].tag == "." and word[0].isupper() and word != "I":
             _make_noun(rows[i])  # "AT&T." at the end of a sentence
+        elif rows[i].tag == "UH" and word.lower() in KIN:
+            _make_noun(rows[i])  # "Papa and I"
         elif i and words[i - 1].lower() in LABELLED_NOUNS and is_label(word):
             _attach_label(rows, words, i)
 

@@ -171,7 +171,7 @@ def test_the_pipeline_is_renewed_as_its_vocabulary_grows(resolve, nlp, monkeypat
     ("options", "message"),
     [
         (["--preset", "best"], "'accurate', 'fast'"),
-        (["--kinds", "one,every"], "one,split,coordinated"),
+        (["--kinds", "one,every"], "one, split, coordinated"),
         (["--base", "en_core_web_none"], "python -m spacy download"),
         (["--base", "blank:en", "--preset", "fast"], "a tagger and a parser"),
     ],

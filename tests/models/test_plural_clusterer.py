@@ -25,7 +25,7 @@ def names(anaphor):
         ("Ann called Tom, and the two talked.", ["the two"]),
         ("Ann married Tom. The couple moved away.", ["The couple"]),
         ("Ann called Tom, and both of them laughed.", ["them"]),
-        ("The two dogs chased both cats past both Ann and Tom.", []),
+        ("Both cats ran past both the barn and the mill.", []),
         ("The US sold the pair of jets.", []),
     ],
 )  # fmt: skip

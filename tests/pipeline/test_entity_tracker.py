@@ -233,7 +233,7 @@ def test_a_vocative_names_the_hearer_of_a_turn(fast, words):
 
 def test_records_set_by_hand_win_and_may_be_incomplete(fast):
     doc = fast.make_doc('Tom met Beth. "I am late," she said. Beth and Tom left.')
-    beth = Entity(7, "Beth Hale", mentions=[doc[10]])
+    beth = Entity(7, "Beth Hale", mentions=[doc[13]])
     doc._.entities = [beth, Entity(0, "Hugh", kind="person")]
     for _ in range(2):
         doc = fast(doc)

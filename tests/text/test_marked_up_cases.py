@@ -33,8 +33,8 @@ TEXTS = {
     '    <p id="b">⟦They>Ann and Tom⟧ left.</p>\n</div>',
     "inline code": "Edit `setup.py` and `tox.ini`. ⟦They>`setup.py` and `tox.ini`⟧ are "
     "in the root folder.",
-    "label": "Ann drew up plan A. Plan B was Tom's. "
-    "⟦They>Plan A and plan B⟧ both cost too much.",
+    "label": "We first tried plan A. Plan B came a week later. They both failed.",
+    "labels": "We had plan A and plan B. ⟦They>Plan A and plan B⟧ both failed.",
     "initial": "Rosa thanked Felix M. after the show. ⟦They>Rosa and Felix M.⟧ left "
     "together.",
     "last initial": "Rosa thanked Felix M. ⟦They>Rosa and Felix M.⟧ left together.",

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from ...text.anaphors import find_plurals
 from ...text.candidates import Suggester
 from ...text.kin import kin_form
-from ...text.kinship import KIN
 from ...text.plural_forms import may_be_plural
 from ...text.quotations import Quoted, quoted_words
 from ...text.traits import Sort, sort_of
@@ -98,7 +97,4 @@ def _mentions(words: Words, suggested: Sequence[int], stretch: range) -> list[in
             return words.tag[i].startswith("JJ") or words.lower[i] in ("other", "dear")
         return sort < Sort.MAN or dep != "compound"
 
-    # Taggers take "Papa" for an interjection.
-    called = (i for i in stretch if words.tag[i] == "UH" and words.lower[i] in KIN)
-    found = filter(may_refer, [*suggested, *called])
-    return sorted({*found, *find_plurals(words, stretch)})
+    return sorted({*filter(may_refer, suggested), *find_plurals(words, stretch)})

@@ -75,7 +75,7 @@ def choose(
 def with_whole_list(choice: Choice, item: Item) -> Choice:
     """People are often left out of a list that has just ended. Things are not."""
     listed, age = next(iter(item.lists.items()), (frozenset[int](), _JUST_NOW))
-    is_of_things = not item.traits[np.isin(item.actors, list(listed)), 0].any()
+    is_of_things = not item.traits[np.isin(item.actors, list(listed)), 0].all()
     is_open = item.plural.form == Form.THEY and not item.plural.count
     if not (age < _JUST_NOW and is_of_things and is_open and listed in choice.beliefs):
         return choice

@@ -111,7 +111,7 @@ class Writer:
         """The set that should overlap most with the truth, if that is enough."""
         beliefs, options = choice.beliefs, choice.options
         chances = np.array(list(beliefs.values()))
-        sets = [n for n, answer in enumerate(choice.answers) if is_set(answer)]
+        sets = [n for n, a in enumerate(choice.answers) if is_set(a) and beliefs[a]]
         if sets:
             inside, unlisted = options.actors[sets], beliefs[UNLISTED]
             size = np.array([len(choice.answers[n]) for n in sets])  # type: ignore[arg-type]
