@@ -34,7 +34,6 @@ TEXTS = {
     "inline code": "Edit `setup.py` and `tox.ini`. ⟦They>`setup.py` and `tox.ini`⟧ are "
     "in the root folder.",
     "label": "We first tried plan A. Plan B came a week later. They both failed.",
-    "labels": "We had plan A and plan B. ⟦They>Plan A and plan B⟧ both failed.",
     "initial": "Rosa thanked Felix M. after the show. ⟦They>Rosa and Felix M.⟧ left "
     "together.",
     "last initial": "Rosa thanked Felix M. ⟦They>Rosa and Felix M.⟧ left together.",

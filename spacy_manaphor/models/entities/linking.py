@@ -77,6 +77,8 @@ class Linker:
         may_be_empty = (sort <= Sort.ONES or is_predicate) and not self.reader.key(n)
         if entity is None and nothing > 0.5 and may_be_empty:
             return Link(None, nothing)
+        if entity is None and sort == Sort.HEARER and nodes.quote[n] < 0:
+            entity = self.reader.party(n, EAR).entity
         return Link(entity or self.reader.memory.new(), float(probs[best]))
 
     def _probabilities(self, n: int, candidates: Candidates) -> Floats:

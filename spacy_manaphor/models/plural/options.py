@@ -80,11 +80,11 @@ def with_whole_list(choice: Choice, item: Item) -> Choice:
     if not (age < _JUST_NOW and is_of_things and is_open and listed in choice.beliefs):
         return choice
     parts = [a for a in choice.beliefs if isinstance(a, frozenset) and a < listed]
-    parts = list(filter(is_set, parts))
-    if (chance := sum(map(choice.beliefs.__getitem__, parts))) < 0.5:
+    partial = [*filter(is_set, parts), UNLISTED]
+    if (chance := sum(map(choice.beliefs.__getitem__, partial))) < 0.5:
         return choice
-    whole = {listed: choice.beliefs[listed] + chance + choice.beliefs[UNLISTED]}
-    beliefs = choice.beliefs | dict.fromkeys([*parts, UNLISTED], 0.0) | whole
+    whole = {listed: choice.beliefs[listed] + chance}
+    beliefs = choice.beliefs | dict.fromkeys(partial, 0.0) | whole
     return choice._replace(beliefs=beliefs)
 
 
