@@ -124,7 +124,7 @@ def _losses(
 
     # The other nouns of the batch are the wrong words, so common ones gain nothing.
     offered = np.r_[blanks, nouns]
-    some = network.Sentences(*(array[offered] for array in shown))
+    some = network.Sentences._make(array[offered] for array in shown)
     embedded = network.embed_words(p, _as_tensors(some))
     fills = network.fill_scores(p, take(states, blanks), embedded)
     fill = _choice(fills, lemmas[blanks, None] == lemmas[offered])

@@ -81,7 +81,9 @@ class PluralModel(AnaphorModel):
                     scene.groups.add(item.plural, {NONE: 1.0})
                     continue
                 choice = choose(params, own, item, scene.groups, self.shortlist)
-                choice = without_server(with_whole_list(choice, item), item, words)
+                choice = without_server(
+                    with_whole_list(choice, item, words), item, words
+                )
                 scene.groups.add(item.plural, choice.beliefs)
                 writer.add(item, own, choice)
         scene.tidy()

@@ -24,7 +24,8 @@ from .network import (
 from .question import Item
 
 _MAX_GROUPS, _MAX_NEW_SETS, _MAX_OLD_SETS, _MAX_SIZE = 4, 24, 8, 12
-_SERVICE_ROLES = {"user", "customer", "client", "agent", "assistant", "system", "bot"}
+_CUSTOMERS = frozenset({"user", "customer", "client"})
+_SERVERS = frozenset({"agent", "assistant", "system", "bot"})
 #: In words.
 _JUST_NOW = 12
 _SURELY = np.log(0.97)
@@ -72,15 +73,16 @@ def choose(
     )
 
 
-def with_whole_list(choice: Choice, item: Item) -> Choice:
-    """People are often left out of a list that has just ended. Things are not."""
+def with_whole_list(choice: Choice, item: Item, words: Words) -> Choice:
+    """People are often left out of a list just before. Things and bullets are not."""
     listed, age = next(iter(item.lists.items()), (frozenset[int](), _JUST_NOW))
     is_of_things = not item.traits[np.isin(item.actors, list(listed)), 0].all()
+    is_of_things |= any(heads[-1] == item.word - age for heads in words.lists)
     is_open = item.plural.form == Form.THEY and not item.plural.count
     if not (age < _JUST_NOW and is_of_things and is_open and listed in choice.beliefs):
         return choice
     parts = [a for a in choice.beliefs if isinstance(a, frozenset) and a < listed]
-    partial = [*filter(is_set, parts), UNLISTED]
+    partial: list[Answer] = [*(a for a in parts if len(a) > 1), UNLISTED]
     if (chance := sum(map(choice.beliefs.__getitem__, partial))) < 0.5:
         return choice
     whole = {listed: choice.beliefs[listed] + chance}
@@ -91,15 +93,18 @@ def with_whole_list(choice: Choice, item: Item) -> Choice:
 def without_server(choice: Choice, item: Item, words: Words) -> Choice:
     """A customer's "we" does not hold the agent, nor the other way round."""
     i, plural = item.word, item.plural
-    roles = {(label or "").lower() for label in (words.speaker[i], words.hearer[i])}
-    if plural.form != Form.WE or plural.lower == "'s" or not roles <= _SERVICE_ROLES:
+    speaker, hearer = ((at[i] or "").lower() for at in (words.speaker, words.hearer))
+    is_service = {speaker, hearer} <= _CUSTOMERS | _SERVERS
+    if plural.form != Form.WE or plural.lower == "'s" or not is_service:
         return choice
     both = [a for a in choice.beliefs if isinstance(a, frozenset) and is_set(a)]
     both = [a for a in both if not a.isdisjoint(plural.hearers)]
-    vague = choice.beliefs[UNRESOLVED] + sum(map(choice.beliefs.__getitem__, both))
+    # A firm's "we" has no members, but a customer's holds the customer.
+    wrong: list[Answer] = [*both, *[NONE] * (speaker in _CUSTOMERS)]
+    vague = choice.beliefs[UNRESOLVED] + sum(map(choice.beliefs.__getitem__, wrong))
     members = choice.members.copy()
     members[: len(item.actors)] *= ~np.isin(item.actors, plural.hearers)
-    beliefs = choice.beliefs | dict.fromkeys(both, 0.0) | {UNRESOLVED: vague}
+    beliefs = choice.beliefs | dict.fromkeys(wrong, 0.0) | {UNRESOLVED: vague}
     return choice._replace(beliefs=beliefs, members=members)
 
 
