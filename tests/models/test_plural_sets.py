@@ -81,7 +81,7 @@ def names(doc, members):
     return {ME if member.entity in narrators else member.name for member in members}
 
 
-@pytest.mark.parametrize(("text", "word", "right"), SETS, ids=lambda x: str(x)[:30])
+@pytest.mark.parametrize(("text", "word", "right"), SETS, ids=[s[0][:30] for s in SETS])
 def test_members(nlp, text, word, right):
     doc = nlp(text)
     assert names(doc, record(doc, word).members) == right
