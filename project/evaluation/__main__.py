@@ -194,7 +194,7 @@ def books(corpus: Path, upstream: Path, docs: Path, cache: Path | None = None) -
     tables = {
         "books": _books_table(results),
         "benchmark": _main_table(near, _PRIDE),
-        "vala-tracker-chains": tracker_table(novel, of_pride),
+        "tracker-chains": tracker_table(novel, of_pride),
     }
     publish(tables, docs)
 

@@ -202,7 +202,12 @@ class ItemModel(AnaphorModel):
         ranked: Record,
     ) -> Record:
         """The ranker's view and this network's, mixed."""
-        share = self.decision.share
+        share, asked = self.decision.share, []
+        if words.dep[i] == "attr":
+            # "That's a good one" does not answer "Which city?".
+            asked = [j for j in mentions if words.lower_at(j - 1) in ("which", "what")]
+        if not (share or asked):
+            return dict(ranked)
         nothing, *probs = (softmax(rows[:, _NOUN]) * sure * share).tolist()
         own = zip(mentions, probs, strict=True)
         ranking = defaultdict(float, own if share else ())
@@ -210,10 +215,7 @@ class ItemModel(AnaphorModel):
             ranking[noun] += prob * (1 - share)
         if ranked["antecedent_head"] is None:
             nothing += ranked["score"] * (1 - share)
-        if words.dep[i] == "attr":
-            # "That's a good one" does not answer "Which city?".
-            asked = [j for j in ranking if words.lower_at(j - 1) in ("which", "what")]
-            nothing += sum(map(ranking.pop, asked))
+        nothing += sum(ranking.pop(j, 0.0) for j in asked)
         return anaphor_record(words, i, ranking, nothing)
 
     def _kin(
