@@ -15,7 +15,7 @@ from ..layers import Floats
 from ..windows import Window, Windowing
 from . import student_network as network
 from .base import Encoding
-from .vectors import VectorEncoder
+from .vectors import VectorEncoder, unit_rows
 
 WEIGHTS = Path(__file__).parents[2] / "data" / "student.npz"
 #: Of the weights and of what is computed from them. Saved models keep theirs.
@@ -43,7 +43,7 @@ class StudentEncoder(VectorEncoder):
         _, p = _weights()
         for window, static in zip(wanted, super().encode(wanted, batch), strict=True):
             states, embedded = _read(window.words, window.points)
-            alike = [unit @ unit.T for unit in map(_unit, (states, embedded))]
+            alike = [unit @ unit.T for unit in map(unit_rows, (states, embedded))]
             repeats = network.repeat_scores(p, states, states)
             links = _as_bytes(np.stack([*alike, repeats / 12], axis=2))
             yield Encoding(
@@ -88,10 +88,6 @@ def _block(words: Words, number: int) -> NDArray[np.float16]:
         both = np.stack([network.read(p, x), network.embed_words(p, x)], axis=1)
         words.computed[key] = both[start - first : stop - first].astype("float16")
     return words.computed[key]
-
-
-def _unit(X: Floats) -> Floats:
-    return X / (np.linalg.norm(X, axis=1, keepdims=True) + 1e-6)
 
 
 def _as_bytes(X: Floats) -> NDArray[np.uint8]:

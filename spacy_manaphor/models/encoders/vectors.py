@@ -27,7 +27,11 @@ def vector_table() -> tuple[dict[str, int], Floats]:
     words = srsly.read_gzip_json(_DATA / "vector-words.json.gz")
     rows = {word: row for row, some in enumerate(words) for word in some.split()}
     vectors = np.load(_DATA / "vectors.npy").astype("float32")
-    return rows, vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-6)
+    return rows, unit_rows(vectors)
+
+
+def unit_rows(X: Floats) -> Floats:
+    return X / (np.linalg.norm(X, axis=1, keepdims=True) + 1e-6)
 
 
 class VectorEncoder(Encoder):

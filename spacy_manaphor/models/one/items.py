@@ -153,7 +153,7 @@ class ItemModel(AnaphorModel):
         wanted = set(by_word(words, [*find_ones(words, rest), *kin], given))
         wanted.update(kin if with_kin else ())
         # "The two" is a plural.
-        wanted.difference_update(find_plurals(words, rest))
+        wanted.difference_update(find_plurals(words, rest) if wanted else ())
         if not wanted:
             return
         for window in find_windows(words, self.suggester, self.reach, start):

@@ -76,10 +76,11 @@ def choose(
 def with_whole_list(choice: Choice, item: Item, words: Words) -> Choice:
     """People are often left out of a list just before. Things and bullets are not."""
     listed, age = next(iter(item.lists.items()), (frozenset[int](), _JUST_NOW))
-    is_of_things = not item.traits[np.isin(item.actors, list(listed)), 0].all()
-    is_of_things |= any(heads[-1] == item.word - age for heads in words.lists)
     is_open = item.plural.form == Form.THEY and not item.plural.count
-    if not (age < _JUST_NOW and is_of_things and is_open and listed in choice.beliefs):
+    if not (age < _JUST_NOW and is_open and listed in choice.beliefs):
+        return choice
+    is_of_people = item.traits[np.isin(item.actors, list(listed)), 0].all()
+    if is_of_people and all(heads[-1] != item.word - age for heads in words.lists):
         return choice
     parts = [a for a in choice.beliefs if isinstance(a, frozenset) and a < listed]
     partial: list[Answer] = [*(a for a in parts if len(a) > 1), UNLISTED]
