@@ -18,6 +18,7 @@ workflows:
   all:
     - fetch
     - convert
+    - train-adapter
     - train-accurate-entity-tracker
     - install-accurate-entity-tracker
     - train-accurate-one-classifier
@@ -70,6 +71,7 @@ commands:
     deps:
       - "corpus"
     outputs:
+      - "${vars.work}/corpus/adapter-train"
       - "${vars.work}/corpus/entities-train"
       - "${vars.work}/corpus/entities-dev"
       - "${vars.work}/corpus/one-train"
@@ -82,6 +84,13 @@ commands:
       - "${vars.work}/corpus/items-train"
       - "${vars.work}/corpus/items-dev"
 
+  - name: train-adapter
+    help: "Replace the adapter of the accurate preset's encoder"
+    script:
+      - "python -m project.adapter configs/accurate/entity_tracker.cfg ${vars.work}/corpus/adapter-train"
+    deps:
+      - "${vars.work}/corpus/adapter-train"
+
   - name: train-accurate-entity-tracker
     help: "Train the accurate preset's entity_tracker"
     script:
@@ -93,6 +102,7 @@ commands:
         --paths.cache ${vars.work}/cache
     deps:
       - "configs/accurate/entity_tracker.cfg"
+      - "spacy_manaphor/data/adapters"
       - "${vars.work}/corpus/entities-train"
       - "${vars.work}/corpus/entities-dev"
     outputs:
@@ -111,12 +121,13 @@ commands:
       - >-
         python -m spacy train configs/accurate/one_classifier.cfg
         --output ${vars.work}/training/accurate/one_classifier
-        --paths.train ${vars.work}/corpus/one-train
+        --paths.train ${vars.work}/corpus/one-and-kin-train
         --paths.dev ${vars.work}/corpus/one-dev
         --paths.cache ${vars.work}/cache
     deps:
       - "configs/accurate/one_classifier.cfg"
-      - "${vars.work}/corpus/one-train"
+      - "spacy_manaphor/data/adapters"
+      - "${vars.work}/corpus/one-and-kin-train"
       - "${vars.work}/corpus/one-dev"
     outputs:
       - "${vars.work}/training/accurate/one_classifier/model-last"
@@ -127,12 +138,13 @@ commands:
       - >-
         python -m spacy train configs/accurate/one_antecedent.cfg
         --output ${vars.work}/training/accurate/one_antecedent
-        --paths.train ${vars.work}/corpus/one-train
+        --paths.train ${vars.work}/corpus/one-and-kin-train
         --paths.dev ${vars.work}/corpus/one-dev
         --paths.cache ${vars.work}/cache
     deps:
       - "configs/accurate/one_antecedent.cfg"
-      - "${vars.work}/corpus/one-train"
+      - "spacy_manaphor/data/adapters"
+      - "${vars.work}/corpus/one-and-kin-train"
       - "${vars.work}/corpus/one-dev"
     outputs:
       - "${vars.work}/training/accurate/one_antecedent/model-last"
@@ -148,6 +160,7 @@ commands:
         --paths.cache ${vars.work}/cache
     deps:
       - "configs/accurate/plural_clusterer.cfg"
+      - "spacy_manaphor/data/adapters"
       - "${vars.work}/training/accurate/entity_tracker/model-last"
       - "${vars.work}/corpus/sets-train"
       - "${vars.work}/corpus/sets-dev"

@@ -10,7 +10,7 @@ from .gap import read_gap
 from .gum import read_gum, split_test
 from .kin.gold import kin_files, read_things
 from .litbank.entities import read_entities
-from .scenes.gold import read_scenes
+from .scenes.gold import read_scenes, read_scripts
 from .splits import split_novels
 
 # Always this tagger, so that LitBank's heads are the same whichever base is in use.
@@ -28,6 +28,7 @@ def read_entity_sets(
         "litbank": list(read_entities(upstream / "litbank", novels, tagger)),
         "scenes": list(read_scenes(corpus / f"scenes-{split}.jsonl", upstream)),
         "present": list(read_scenes(corpus / f"present-{split}.jsonl", upstream)),
+        "scripts": list(read_scripts(corpus / f"scenes-{split}.jsonl", upstream)),
         "things": [
             r for path in kin_files(corpus, split) for r in read_things(path, upstream)
         ],

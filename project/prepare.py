@@ -20,10 +20,19 @@ from .joining import join_passages
 from .kin.gold import kin_files, read_kin, read_things
 from .litbank.chains import read_chains
 from .parsing import parse_both_ways
-from .scenes.gold import read_scenes
+from .scenes.gold import read_scenes, read_scripts
 from .splits import split_novels
 
 _NAME = re.compile(r"(?P<task>one|plural)-(?:.+-)?(?P<split>train|dev)")
+#: Folders that are made of other folders' files.
+_MIXES = {
+    "one-and-kin-train": ("one-train/*", "items-train/kin-*"),
+    "adapter-train": (
+        *map("entities-train/{}-*".format, "litbank scenes present gum things".split()),
+        "one-train/*-train.spacy",
+        "items-train/kin-*",
+    ),
+}
 
 
 def select_records(
@@ -67,9 +76,11 @@ def select_sets(corpus: Path, upstream: Path) -> Iterator[tuple[Path, list[Recor
         for name in ("scenes", "present"):
             scenes = read_scenes(corpus / f"{name}-{split}.jsonl", upstream)
             yield Path(f"sets-{split}", f"{name}-{split}.spacy"), list(scenes)
+    scripts = read_scripts(corpus / "scenes-train.jsonl", upstream)
+    yield Path("sets-train", "scripts-train.spacy"), list(scripts)
     for path in kin_files(corpus, "train"):
-        grouped = [r for r in read_things(path, upstream) if r["plural_anaphors"]]
-        yield Path("sets-train", f"{path.stem}.spacy"), grouped
+        if grouped := [r for r in read_things(path, upstream) if r["plural_anaphors"]]:
+            yield Path("sets-train", f"{path.stem}.spacy"), grouped
     for name in ("forms-written-train", "plural-written-train"):
         records = srsly.read_jsonl(corpus / f"{name}.jsonl")
         yield Path("sets-train", f"{name}.spacy"), list(records)
@@ -120,10 +131,10 @@ def main(
     for path, passages in files.items():
         save(parse_both_ways(nlp, passages), path)
         typer.echo(f"Wrote {len(passages):,} passages to {path}")
-        # The `fast` preset learns *one* from these too.
-        if path.parent.name == "one-train" or path.match("items-train/kin-*"):
-            (both := output / "one-and-kin-train").mkdir(exist_ok=True)
-            shutil.copy(path, both)
+        for folder, patterns in _MIXES.items():
+            if any(map(path.match, patterns)):
+                (output / folder).mkdir(exist_ok=True)
+                shutil.copy(path, output / folder)
 
 
 def _passage(name: Path, record: Record, upstream: Path | None) -> Passage:

@@ -77,6 +77,10 @@ class Errors:
         "The {part} in '{folder}' is not the one that these weights were trained on "
         "(the fingerprint is {found}, not {expected}). Give a copy of {name!r}."
     )
+    NO_ADAPTER = (
+        "This release has no encoder adapter {name!r}, only {known}. Correct the name "
+        "in the config, or upgrade spacy-manaphor if a later release saved the model."
+    )
     UNFIT_ENCODER = (
         "Can't use the model in '{folder}': {why}. Give a masked language model with "
         "RoBERTa's or BERT's layout, with its model.safetensors as it is on the hub or "

@@ -172,9 +172,9 @@ def entities(
         nlp = spacy.load(_DEFAULT_BASE, exclude=["ner"])
         nlp.add_pipe("entity_tracker", config={"preset": preset})
         cache_encodings(nlp, cache)
-        for name, records in sets.items():
+        for name in _ENTITIES:
             count = count_gap if name == "gap" else count_pairs
-            results[preset][name] = count(predict(nlp, records))
+            results[preset][name] = count(predict(nlp, sets[name]))
     labels = {name: f"{name}-dev ({len(records)})" for name, records in sets.items()}
     publish({"entities": _table(results, _ENTITIES, labels, "set (texts)")}, docs)
 

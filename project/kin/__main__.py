@@ -44,7 +44,9 @@ def sheets(upstream: Path, files: list[Path], base: str = "en_core_web_md") -> N
 
 
 @app.command()
-def answers(upstream: Path, output: Path, files: list[Path]) -> None:
+def answers(
+    upstream: Path, output: Path, files: list[Path], chains: bool = True
+) -> None:
     """Write the labels of each NAME.ans to OUTPUT, unless any has mistakes."""
     records, problems = [], []
     for path in files:
@@ -56,6 +58,8 @@ def answers(upstream: Path, output: Path, files: list[Path]) -> None:
                     raise ValueError("its heading is missing")
                 text = _text(key["record"], upstream)
                 labels = read_answers(key, text, lines[n].splitlines())
+                if not chains:
+                    del labels["things"], labels["unknown"]
                 records.append(key["record"] | labels)
             except ValueError as error:
                 problems += [f"{path} ## {n}: {e}" for e in str(error).splitlines()]

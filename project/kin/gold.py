@@ -24,6 +24,8 @@ def read_kin(path: Path, upstream: Path | None) -> Iterator[Record]:
 def read_things(path: Path, upstream: Path | None) -> Iterator[Record]:
     """With the chains as entities, and each *they* in a chain as a group."""
     for record in srsly.read_jsonl(path):
+        if "things" not in record:
+            continue
         gold = _passage(record, upstream)
         gold["entities"] = [{"mentions": chain} for chain in record["things"]]
         plurals = plurals_of(gold | {"sets": []}, gold["text"])

@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 from spacy_manaphor.results.schema import Record
 from spacy_manaphor.text import forms
 from spacy_manaphor.text.candidates import find_mentions
-from spacy_manaphor.text.kin import kin_form
+from spacy_manaphor.text.kin import kin_form, modifies_next
 from spacy_manaphor.text.traits import Sort, sort_of
 from spacy_manaphor.text.words import Words, read_words
 
@@ -18,7 +18,9 @@ def make_sheet(doc: Doc, turns: Sequence[Record]) -> tuple[Record, str]:
     """The offsets of the numbered words, and what the labeller reads."""
     words, text = read_words(doc), doc.text
     everything = range(len(words))
-    starred = {i for i in everything if kin_form(words, i) and not _modifies(words, i)}
+    starred = {
+        i for i in everything if kin_form(words, i) and not modifies_next(words, i)
+    }
     heads = {i for i in find_mentions(words, everything) if _may_refer(words, i)}
     heads.update(i for i in everything if words.lower[i] in forms.THEY)
     numbered = sorted(starred | heads)
@@ -36,16 +38,6 @@ def make_sheet(doc: Doc, turns: Sequence[Record]) -> tuple[Record, str]:
         ],
     }
     return key, text
-
-
-def _modifies(words: Words, i: int) -> bool:
-    """True only where the noun surely stands beside the word."""
-    is_before_noun = words.head[i] == i + 1 and words.tag_at(i + 1).startswith("NN")
-    return (
-        is_before_noun
-        and words.lower[i] not in forms.ONES
-        and not (words.lower[i + 1] in forms.ONES or kin_form(words, i + 1))
-    )
 
 
 def _may_refer(words: Words, i: int) -> bool:

@@ -9,18 +9,29 @@ from spacy_manaphor.results.schema import Record
 from spacy_manaphor.text import forms
 from spacy_manaphor.training.sources import passage
 
+from .joining import join_scenes
+from .scripts import scripts_of
+
 _YOU = forms.HEARER - {"yourself"}
 _PLURALS = forms.PLURALS | {"both", "em", "'em"}
 
 
 def read_scenes(path: Path, upstream: Path) -> Iterator[Record]:
-    for scene in srsly.read_jsonl(path):
+    for scene in join_scenes(srsly.read_jsonl(path)):
         text = passage(scene, upstream)
         yield as_entities(scene) | {
             "id": Path(scene["file"]).stem,
             "text": text,
             "plural_anaphors": plurals_of(scene, text),
         }
+
+
+def read_scripts(path: Path, upstream: Path) -> Iterator[Record]:
+    for scene in join_scenes(srsly.read_jsonl(path)):
+        for script in scripts_of(scene, passage(scene, upstream)):
+            gold = as_entities(script)
+            gold["coverage"]["quotations"] = False
+            yield gold | {"plural_anaphors": plurals_of(script, script["text"])}
 
 
 def as_entities(scene: Record) -> Record:

@@ -19,7 +19,6 @@ from . import options
 from .document import Document
 from .formats import Format, Writer
 from .reading import DEFAULT_FIELD
-from .resolve import _parse_kinds
 from .run import Conversion
 from .saved import ResultsReader
 
@@ -48,7 +47,7 @@ def export(
     quiet: options.Quiet = False,
 ) -> None:
     """Write saved results, with your corrections, in another format."""
-    writer = Writer(output_format, DEFAULT_FIELD, _parse_kinds(kinds), min_score)
+    writer = Writer(output_format, DEFAULT_FIELD, options.parse_kinds(kinds), min_score)
     inputs = options.inputs_of(paths, output)
     parser = base if output_format in _NEED_PARSE else None
     run = Conversion(

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from ..output.printable import printable
+from ..output.rewrite import check_kinds
 from ..pipeline.entity_tracker import open_cast
 from ..pipeline.presets import PRESETS, preset_folder
 from ..text.cast import CastRow
@@ -160,6 +161,13 @@ def reporter_for(
     has_room = sys.stderr.isatty() and not (is_streamed and sys.stdout.isatty())
     is_typed = sys.stdin and sys.stdin.isatty() and any(not i.path for i in inputs)
     return Reporter(inputs, has_room and not (quiet or is_typed), cast or ())
+
+
+def parse_kinds(listed: str) -> list[str]:
+    try:
+        return sorted(set(check_kinds(kind.strip() for kind in listed.split(","))))
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--kinds") from None
 
 
 def check_output_file(output: Path, inputs: Iterable[Path | None] = ()) -> None:

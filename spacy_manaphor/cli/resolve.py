@@ -9,7 +9,7 @@ import typer
 
 from ..long.engine import Settings
 from ..output.printable import printable
-from ..output.rewrite import DEFAULT_MIN_SCORE, KINDS, check_kinds
+from ..output.rewrite import DEFAULT_MIN_SCORE, KINDS
 from ..pipeline.presets import DEFAULT_PRESET
 from . import options
 from .chains import ChainReader, read_chains_file
@@ -60,7 +60,7 @@ def resolve(
     """Resolve the anaphors in files, folders or standard input."""
     settings = Settings(preset, base, encoder, threshold, options.read_cast(cast))
     reader = Reader(input_format, text_field, encoding)
-    writer = Writer(output_format, reader.field, _parse_kinds(kinds), min_score)
+    writer = Writer(output_format, reader.field, options.parse_kinds(kinds), min_score)
     inputs = options.inputs_of(paths, output, cast)
     if chains is not None or chains_field is not None:
         given = _read_chains(chains, len(inputs) == 1 and chains_field is None)
@@ -101,10 +101,3 @@ def _read_chains(path: Path | None, is_one_text: bool) -> list[Any] | None:
         return read_chains_file(path)
     except ValueError as error:
         raise typer.BadParameter(printable(str(error)), param_hint="--chains") from None
-
-
-def _parse_kinds(listed: str) -> list[str]:
-    try:
-        return sorted(set(check_kinds(kind.strip() for kind in listed.split(","))))
-    except ValueError as error:
-        raise typer.BadParameter(str(error), param_hint="--kinds") from None

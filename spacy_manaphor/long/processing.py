@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from ..pipeline.dialogue import mark_turns
 from ..pipeline.entity_tracker import EntityTracker
 from ..pipeline.one_antecedent import OneAntecedent
+from ..pipeline.one_classifier import OneClassifier
 from ..pipeline.pipe import AnaphorPipe
 from ..pipeline.plural_clusterer import PluralClusterer
 from ..text.cleaning import CleanText, clean, for_parser
@@ -71,7 +72,9 @@ class Stages:
         start: The characters before it have been read with the piece before.
         """
         for name in (name for name in self._ours if name not in self._carried):
-            if isinstance(pipe := self.nlp.get_pipe(name), OneAntecedent):
+            if isinstance(
+                pipe := self.nlp.get_pipe(name), OneClassifier | OneAntecedent
+            ):
                 # Its windows must start where the tracker's do, to be encoded once.
                 pipe.set_annotations([doc], pipe.predict([doc], start))
             else:

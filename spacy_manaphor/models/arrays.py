@@ -26,11 +26,15 @@ def library_of(X: Array) -> Any:
 
 
 def linear(p: Params, name: str, X: Array) -> Array:
-    return X @ p[f"{name}_W"] + p[f"{name}_b"]
+    W, b = p[f"{name}_W"], p[f"{name}_b"]
+    if X.ndim > 2:
+        # Numpy would multiply each matrix of a stack by itself.
+        return (X.reshape(-1, len(W)) @ W + b).reshape(*X.shape[:-1], len(b))
+    return X @ W + b
 
 
 def relu(X: Array) -> Array:
-    return X.clip(min=0) if isinstance(X, np.ndarray) else X.relu()
+    return np.maximum(X, 0) if isinstance(X, np.ndarray) else X.relu()
 
 
 def take(X: Array, rows: Array) -> Array:
@@ -44,7 +48,8 @@ def take(X: Array, rows: Array) -> Array:
 def embed(table: Array, ids: Array) -> Array:
     """The sum of the rows that the last axis of `ids` names."""
     if isinstance(table, np.ndarray):
-        return table[ids].sum(-2)
+        # Along the first axis, a sum adds whole blocks.
+        return table.take(np.moveaxis(ids, -1, 0), axis=0).sum(0)
     from torch.nn.functional import embedding_bag
 
     sums = embedding_bag(ids.reshape(-1, ids.shape[-1]), table, mode="sum")

@@ -51,8 +51,8 @@ class AnaphorModel(Model):
         """False if the Doc surely has no windows."""
         return may_have_anaphor(doc)
 
-    def windows(self, words: Words) -> list[Window]:
-        return self.encoder.windowing.find(words)
+    def windows(self, words: Words, start: int = 0) -> list[Window]:
+        return self.encoder.windowing.find(words, start=start)
 
     def select(self, window: Window, given: Sequence[Any]) -> Any:
         """What to resolve in this window. If it is empty, the window is skipped."""
@@ -80,14 +80,18 @@ class AnaphorModel(Model):
         raise NotImplementedError
 
     def annotate(
-        self, docs: Sequence[Doc], given: Sequence[Sequence[Any]]
+        self, docs: Sequence[Doc], given: Sequence[Sequence[Any]], start: int = 0
     ) -> list[list[Record]]:
-        """Each Doc's records. Windows stream through, so memory stays flat."""
+        """Each Doc's records. Windows stream through, so memory stays flat.
+
+        start: The characters before it need no records.
+        """
         batch = [
             (n, window)
             for n, doc in enumerate(docs)
             if self.applies(doc)
-            for window in self.windows(read_words(doc))
+            for words in [read_words(doc)]
+            for window in self.windows(words, words.first_at(start))
         ]
         wanted = [(n, w, some) for n, w in batch if (some := self.select(w, given[n]))]
         encodings = self.encoder.encode(

@@ -14,7 +14,7 @@ from ..text import forms
 from ..text.lexicon import LEXICON_VERSION, attribute, noun_class
 from ..text.phrases import determiner, first_conjunct, governor
 from ..text.traits import NAMES, Sort, name_start, sort_of
-from ..text.words import Words
+from ..text.words import Words, per_word
 
 Ints = NDArray[np.int64]
 
@@ -64,7 +64,7 @@ class Table:
         self.words = words
         self.at = np.array(at, dtype="int64")
         rows = [_describe(words, i) for i in at]
-        self.ids = as_ids([features for features, _ in rows])
+        self.ids = np.array([ids for ids, _ in rows], dtype="int64")
         self._columns = np.array([columns for _, columns in rows], dtype="int64").T
         own = _Columns(*self._columns)
         self.sort, self.role, self.lemma = own.sort, own.role, own.lemma
@@ -135,7 +135,8 @@ def as_ids(rows: list[list[str]]) -> Ints:
     return np.array([list(map(feature_id, row)) for row in rows], dtype="int64")
 
 
-def _describe(words: Words, i: int) -> tuple[list[str], _Columns]:
+@per_word
+def _describe(words: Words, i: int) -> tuple[list[int], _Columns]:
     sort, lemma, dep = sort_of(words, i), words.lemma[i], words.dep[i]
     first, above = first_conjunct(words, i), governor(words, i)
     role, det = words.dep[first], determiner(words, i)
@@ -178,7 +179,7 @@ def _describe(words: Words, i: int) -> tuple[list[str], _Columns]:
         words.paragraph[i],
         words.quote[i],
     )
-    return features, columns
+    return list(map(feature_id, features)), columns
 
 
 def _shape(words: Words, i: int) -> str:

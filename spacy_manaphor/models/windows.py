@@ -79,10 +79,13 @@ class Windowing:
         words: Words,
         plurals: Iterable[int] | None = None,
         suggesters: Sequence[Suggester] = (),
+        start: int = 0,
     ) -> list[Window]:
         """Merge the contexts of neighbouring anaphors, as far as an encoder can read.
 
         All components get the same windows, so that they can share the encodings.
+
+        start: The words before it need no windows.
         """
         everything = range(len(words))
         ones = set(find_ones(words, everything))
@@ -103,7 +106,7 @@ class Windowing:
                 windows[-1].ones.append(i)
             if i in plurals:
                 windows[-1].plurals.append(i)
-        return windows
+        return [window for window in windows if window.stretch.stop > start]
 
     def context(self, words: Words, i: int, look_back: int) -> range:
         """The words around this one, in whole sentences where those are short."""

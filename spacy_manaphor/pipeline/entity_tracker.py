@@ -1,6 +1,7 @@
 """The `entity_tracker` component."""
 
 from collections.abc import Iterable, Sequence, Set
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,8 @@ from ..text.words import read_words
 from .members import chain_heads, link_stored_members
 from .pipe import AnaphorPipe
 from .saving import SavedFiles
+
+_SHORT = 1000
 
 
 def open_cast(path: str | Path) -> list[CastRow]:
@@ -58,9 +61,20 @@ class EntityTracker(AnaphorPipe):
     def cast(self, rows: Sequence[CastRow]) -> None:
         self._cast = rows
 
-    def predict(self, docs: Iterable[Doc]) -> list[Any]:
+    def predict(self, docs: Iterable[Doc], start: int = 0) -> list[Any]:
+        docs = list(docs)
         with self.sharing():
-            return [self.track(doc) for doc in docs]
+            self.prepare(docs)
+            return [self.track(doc, start=start) for doc in docs]
+
+    def prepare(self, docs: Sequence[Doc]) -> None:
+        """Short Docs are encoded together."""
+        model, short = self.parts["model"], [doc for doc in docs if len(doc) < _SHORT]
+        if isinstance(model, TrackerModel) and len(short) > 1:
+            for doc in short:
+                self.check(doc)
+            windows = (model.windows(read_words(doc)) for doc in short)
+            model.encoder.prepare(list(chain.from_iterable(windows)))
 
     def track(
         self,
@@ -84,13 +98,13 @@ class EntityTracker(AnaphorPipe):
             raise ValueError(Errors.UNTRAINED.format(name=self.name))
         prefix = chains_prefix or self.chains_prefix
         chains = chain_heads(doc, words, prefix) if prefix else ()
-        given = {head: Given("chain", (offset, chain)) for head, chain in chains}
+        given = {head: Given("chain", (offset, n)) for head, n in chains}
         return model.track(
             words,
             discourse or Discourse.of_words(words, self.cast),
-            given | {head: Given("chain", chain) for head, chain in heads},
+            given | {head: Given("chain", n) for head, n in heads},
             offset,
-            words.within((start, len(words.source))).start,
+            words.first_at(start),
             None if discourse else HandSet(*hand_set(doc)),
         )
 

@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 
 from ..errors import Errors
 from ..models.base import AnaphorModel
-from ..models.one.items import ItemModel
+from ..models.one.items import NO_REFERENT, ItemModel
 from ..results import storage
 from ..results.schema import Record, is_one
 from ..text.words import read_words
@@ -22,7 +22,6 @@ _LINKS = (
     "contrasting",
     "fill",
 )
-_NO_REFERENT: Record = {"referent": None, "referent_score": 0.0}
 
 
 class OneAntecedent(AnaphorPipe):
@@ -55,20 +54,19 @@ class OneAntecedent(AnaphorPipe):
         return "items" in self.parts
 
     def predict(self, docs: Iterable[Doc], start: int = 0) -> list[list[Record]]:
-        """start: The characters before it are only context, as in a piece of a text."""
         docs = list(docs)
-        ranked = super().predict(docs)
+        ranked = super().predict(docs, start)
         if self.reads_windows:
             self._add_items(docs, ranked, start)
         for doc, records in zip(docs, ranked, strict=True):
             uses = self.given(doc)
             doubted = {use["word"][0] for use in uses if use.get("below_threshold")}
             records[:] = [
-                self.unlink(r) | _NO_REFERENT if r["word"][0] in doubted else r
+                self.unlink(r) | NO_REFERENT if r["word"][0] in doubted else r
                 for r in records
             ]
         if "sense" in self.parts:
-            self._add_senses(docs, ranked)
+            self._add_senses(docs, ranked, start)
         return ranked
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[list[Record]]) -> None:
@@ -82,7 +80,7 @@ class OneAntecedent(AnaphorPipe):
         if record["score"] < self.threshold:
             record = self.unlink(record)
         is_picked = record.get("referent_score", 1.0) >= self.threshold
-        picked = {} if is_picked and record.get("referent") else _NO_REFERENT
+        picked = {} if is_picked and record.get("referent") else NO_REFERENT
         return {"form": "one", **record, **picked}
 
     def _add_items(
@@ -96,17 +94,19 @@ class OneAntecedent(AnaphorPipe):
         with self.sharing():
             for doc, records in zip(docs, ranked, strict=True):
                 words = read_words(doc)
-                first = words.within((start, len(words.source))).start
+                first = words.first_at(start)
                 records[:] = model.resolve(words, records, self.given(doc), first)
 
-    def _add_senses(self, docs: Sequence[Doc], ranked: list[list[Record]]) -> None:
+    def _add_senses(
+        self, docs: Sequence[Doc], ranked: list[list[Record]], start: int
+    ) -> None:
         linked = [
             [r for r in records if r.get("antecedent_head") and is_one(r)]
             for records in ranked
         ]
         sense: Any = self.parts["sense"]
         if isinstance(sense, AnaphorModel):
-            senses = self.run("sense", docs, linked)
+            senses = self.run("sense", docs, linked, start)
         else:
             senses = [
                 [{"word": r["word"], **sense.describe(doc, r)} for r in records]

@@ -182,11 +182,12 @@ class AnaphorPipe(TrainablePipe):
             else:
                 yield from docs
 
-    def predict(self, docs: Iterable[Doc]) -> list[list[Record]]:
+    def predict(self, docs: Iterable[Doc], start: int = 0) -> list[list[Record]]:
+        """start: The characters before it are only context, as in a piece of a text."""
         docs = list(docs)
         for doc in docs:
             self.check(doc)
-        return self.run("model", docs, [self.given(doc) for doc in docs])
+        return self.run("model", docs, [self.given(doc) for doc in docs], start)
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[list[Record]]) -> None:
         for doc, records in zip(docs, scores, strict=True):
@@ -216,7 +217,11 @@ class AnaphorPipe(TrainablePipe):
         raise NotImplementedError
 
     def run(
-        self, part: str, docs: Sequence[Doc], given: Sequence[Sequence[Any]]
+        self,
+        part: str,
+        docs: Sequence[Doc],
+        given: Sequence[Sequence[Any]],
+        start: int = 0,
     ) -> list[list[Record]]:
         model = self.parts[part]
         if not isinstance(model, AnaphorModel):
@@ -224,7 +229,7 @@ class AnaphorPipe(TrainablePipe):
             return [sorted(some, key=lambda r: r["word"][0]) for some in found]
         if not model.has_weights:
             raise ValueError(Errors.UNTRAINED.format(name=self.name))
-        return model.annotate(docs, given)
+        return model.annotate(docs, given, start)
 
     def initialize(
         self,

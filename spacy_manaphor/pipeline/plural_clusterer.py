@@ -1,6 +1,7 @@
 """The `plural_clusterer` component."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -89,14 +90,14 @@ class PluralClusterer(AnaphorPipe):
         heads = chain_heads(doc, words, self.chains_prefix)
         return sorted((words.end[i] - 1, chain) for i, chain in heads)
 
-    def predict(self, docs: Iterable[Doc]) -> list[Any]:
+    def predict(self, docs: Iterable[Doc], start: int = 0) -> list[Any]:
         if not self.reads_entities:
-            return super().predict(docs)
+            return super().predict(docs, start)
         try:
             with self.holding():
                 docs = list(docs)
                 tracked = list(map(self._entities_of, docs))
-            return list(map(self.resolve, docs, tracked))
+            return list(map(partial(self.resolve, start=start), docs, tracked))
         finally:
             self.release()
 
@@ -115,15 +116,14 @@ class PluralClusterer(AnaphorPipe):
         assert isinstance(model, PluralModel)
         if not model.has_weights:
             raise ValueError(Errors.UNTRAINED.format(name=self.name))
-        first = words.within((start, len(words.source))).start
+        first = words.first_at(start)
         return Resolved(*model.resolve(words, *tracked, scene, offset, first, new_id))
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[Any]) -> None:
         for doc, found in zip(docs, scores, strict=True):
-            is_resolved, text = isinstance(found, Resolved), doc.text
-            records = self.sure(found.plurals if is_resolved else found)
-            completed = [_completed(record, text) for record in records]
-            storage.write(doc, plural_anaphors=completed)
+            is_resolved = isinstance(found, Resolved)
+            records = found.plurals if is_resolved else _completed(found, doc.text)
+            storage.write(doc, plural_anaphors=self.sure(records))
             if not is_resolved:
                 link_stored_members(doc)
             elif "entities" in storage.read(doc):
@@ -197,6 +197,8 @@ def _fitting_preset(model: Part) -> str:
     return WITHOUT_TRANSFORMER[0]
 
 
-def _completed(record: Record, text: str) -> Record:
-    form = record.get("form") or form_of(text[slice(*record["word"])])
-    return {**record, "form": form, "known": record.get("known", [])}
+def _completed(records: Iterable[Record], text: str) -> Iterator[Record]:
+    """With the fields that the models of the first release don't give."""
+    for record in records:
+        form = record.get("form") or form_of(text[slice(*record["word"])])
+        yield {**record, "form": form, "known": record.get("known", [])}

@@ -40,11 +40,17 @@ def write(doc: Doc, **changes: object) -> None:
     if "entities" in changes:
         changes.setdefault(ENTITY_NOTES, None)
     # A new dict, because copies of a Doc may share the old one.
-    merged = {**read(doc), **changes, "version": None, TEXT_HASH: None}
+    old = read(doc)
+    merged = {**old, **changes, "version": None, TEXT_HASH: None}
     results = {key: value for key, value in merged.items() if value is not None}
     if results:
-        stamp = {"version": FORMAT_VERSION, TEXT_HASH: hash_text(doc.text)}
-        doc.user_data[_KEY] = stamp | results
+        # `doc.text` is made anew each time, token by token.
+        text_hash = old.get(TEXT_HASH) or hash_text(doc.text)
+        doc.user_data[_KEY] = {
+            "version": FORMAT_VERSION,
+            TEXT_HASH: text_hash,
+        } | results
+        derived(doc, "is_own", doc.user_data[_KEY], lambda: True)
     else:
         doc.user_data.pop(_KEY, None)
     if changes.keys() & ANAPHORS:

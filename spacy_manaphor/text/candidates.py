@@ -8,7 +8,7 @@ from spacy.util import registry
 from . import forms
 from .lexicon import is_only_noun
 from .traits import is_name, name_end, name_start
-from .words import Words
+from .words import Words, per_word
 
 Suggester = Callable[[Words, range], list[int]]
 
@@ -16,6 +16,7 @@ _ARGUMENTS = {"nsubj", "nsubjpass", "dobj", "pobj", "attr", "appos", "dative", "
 _NOMINAL_WORDS = {"this", "that", "these", "those", "other", "another", "each", "some"}
 
 
+@per_word
 def is_nominal(words: Words, i: int) -> bool:
     """Whether the word may be a noun or pronoun, allowing for tagging errors."""
     tag, lower = words.tag[i], words.lower[i]

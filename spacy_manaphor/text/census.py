@@ -65,10 +65,11 @@ class Census:
             self.capitals.update(run[opens:])
             if sex:
                 self._pronouns[run, sex] += 1
-        for first, second in pairwise(found):
+        is_list = False
+        for second, first in pairwise(reversed(found)):
             between = line[first.end : second.start]
+            is_list = between in (" and ", " or ") or (is_list and between == ", ")
             if len(between) < 60 and not _SENTENCE_GAP.search(between):
-                is_list = between in (" and ", " or ")
                 self._neighbours[first.run, second.run] += 3 if is_list else 1
 
     def _count_talk(

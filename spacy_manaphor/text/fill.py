@@ -47,11 +47,11 @@ def make_fill(
     determined = _has_determiner(words, own)
     if not determined:
         kept = [m for m in kept if not _singles_out(words, m.root)]
-    described = words.lower_at(one - 1) not in forms.DETERMINERS and (
+    is_described = words.lower_at(one - 1) not in forms.DETERMINERS and (
         determined or own.first < one
     )
     plural = words.lower[one] == "ones"
-    text = spell_noun(words, head, kept, plural, described)
+    text = spell_noun(words, head, kept, plural, one - 1 if is_described else None)
     if plural or determined:
         return text
     return f"one {text}" if _is_count(words, own, head) else with_article(text)
@@ -62,14 +62,14 @@ def spell_noun(
     head: int,
     modifiers: Sequence[Modifier],
     plural: bool,
-    described: bool = False,
+    own: int | None = None,
 ) -> str:
-    """described: Whether the anaphor's own modifiers will stand before these words."""
+    """own: The last of the anaphor's own modifiers, which will stand before these."""
     first, last = _hyphenated(words, head)
     before = [
         i
         for m in modifiers
-        for i in range(_start_of(words, m, described), m.last + 1)
+        for i in range(_start_of(words, m, own), m.last + 1)
         if i < first
     ]
     phrase = [*before, *range(first, last + 1)]
@@ -122,12 +122,12 @@ def _fits(words: Words, own: Phrase, head: int, modifier: Modifier) -> bool:
         return False
     if words.lower[modifier.root] in words.lower[own.first : own.last + 1]:
         return False
-    said = words.lower[modifier.first : modifier.last + 1]
+    said = words.lower[_start_of(words, modifier) : modifier.last + 1]
     voices = {(words.paragraph[i], words.quote[i]) for i in (one, head)}
     if len(voices) > 1 and not _PARTICIPANTS.isdisjoint(said):
         return False  # "my" may be someone else's here.
     if modifier.last < head:
-        if has_rival(words, head, modifier):
+        if has_rival(words, head, modifier) or "or" in said:
             return False
         rank = _ORDER.get(attribute(words.lower[modifier.root]), 3)
         own_rank = _ORDER.get(attribute(words.lower_at(one - 1)), 0)
@@ -152,19 +152,21 @@ def _has_opaque(words: Words, first: int, last: int) -> bool:
     return any(i in words.opaque for i in range(first, last + 1))
 
 
-def _start_of(words: Words, modifier: Modifier, described: bool) -> int:
+def _start_of(words: Words, modifier: Modifier, own: int | None = None) -> int:
     """The modifier's first word that carries over.
 
     Parsers nest "oak" under "dining" in "oak dining table", but "the walnut one"
-    replaces just that word.
+    replaces just that word, which "a new one" keeps.
     """
     first, core = modifier.first, _hyphenated(words, modifier.root)[0]
     if first < core and words.lower[first] in forms.DETERMINERS | forms.POSSESSIVES:
         first += 1
     is_noun = words.tag[modifier.root] in ("NN", "NNS", "VBG")
-    if described and is_noun and first < core:
-        return min(core, _hyphenated(words, first)[1] + 1)
-    return first
+    if own is None or not is_noun or first >= core:
+        return first
+    sorts = [attribute(words.lower[i]) for i in (own, first)]
+    is_replaced = words.tag[own].startswith("NN") or sorts[0] == sorts[1]
+    return min(core, _hyphenated(words, first)[1] + 1) if is_replaced else first
 
 
 def _hyphenated(words: Words, head: int) -> tuple[int, int]:

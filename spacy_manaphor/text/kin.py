@@ -14,15 +14,17 @@ _RANKS = "first second third fourth fifth sixth seventh eighth ninth tenth".spli
 _PLACES = {"former": 1, "top": 1, "last": -1, "latter": -1, "final": -1, "bottom": -1}
 _PLACES |= {word: n for n, word in enumerate(_RANKS, 1)}
 _LABELLED = frozenset("option number no. # item choice".split())
-_NUMERALS = forms.TENS | frozenset(
+_NUMERALS = frozenset(
     """two three four five six seven eight nine ten eleven twelve thirteen fourteen
-    fifteen sixteen seventeen eighteen nineteen dozen couple""".split()
-)
+    fifteen sixteen seventeen eighteen nineteen dozen couple dozens hundreds thousands
+    millions""".split()
+).union(forms.TENS, forms.SCALES)
 _QUANTIFIERS = frozenset(
     """some any many much few fewer several none more less most little lot lots plenty
     enough half extra extras""".split()
 )
-_DIGITS, _RANK = re.compile(r"\d{1,3}"), re.compile(r"(\d{1,2})(?:st|nd|rd|th)")
+_DIGITS, _COUNT = re.compile(r"\d{1,3}"), re.compile(r"\d{1,3}(?:,\d{3})*")
+_RANK = re.compile(r"(\d{1,2})(?:st|nd|rd|th)")
 _BY_WORD = {
     word: form
     for form, words in {
@@ -31,16 +33,18 @@ _BY_WORD = {
         "numeral": _NUMERALS,
         "ordinal": {*_RANKS, "last", "next", "former", "latter"},
         "quantifier": _QUANTIFIERS,
-        "adjective": {"same", "best", "worst", "better", "worse"},
+        "adjective": {"same", "best", "worst", "better", "worse", "own", "original"},
     }.items()
     for word in words
 }
-_ATTRIBUTIVE = ("amod", "nummod", "det", "compound", "advmod", "quantmod", "nmod")
+_ARTICLES = ("the", "a", "an")
+_BETWEEN_ADJECTIVES = (",", "and", "or", "but", "yet", "though", "if", "not")
+_WITHIN_PHRASE = ("NN", "JJ", "RB", "CD", "VBG", "VBN", "HYPH", "``", "$", "-LRB-")
 _LEADING = forms.DETERMINERS | forms.POSSESSIVES | {"very", "most", "least"}
 
 
 def form_by_spelling(lower: str) -> str | None:
-    if _DIGITS.fullmatch(lower):
+    if _COUNT.fullmatch(lower):
         return "numeral"
     return "ordinal" if _RANK.fullmatch(lower) else _BY_WORD.get(lower)
 
@@ -51,7 +55,7 @@ def kin_form(words: Words, i: int) -> str | None:
     if lower in _BY_WORD or lower[:1].isdigit():
         return form_by_spelling(lower)
     is_graded = words.tag[i] in ("JJR", "JJS", "RBS") and lower != "least"
-    return "adjective" if is_graded else None
+    return "adjective" if is_graded or _is_bare_adjective(words, i) else None
 
 
 def find_kin(words: Words, stretch: range) -> list[int]:
@@ -64,7 +68,7 @@ def find_kin(words: Words, stretch: range) -> list[int]:
 
 @registry.misc("spacy_manaphor.KinFinder.v1")
 def make_kin_finder() -> Finder:
-    """*Another*, *other*, numerals, ordinals, quantifiers and graded adjectives."""
+    """*Another*, *other*, numerals, ordinals, quantifiers and adjectives."""
     return find_kin
 
 
@@ -103,13 +107,39 @@ def place_picked(words: Words, i: int) -> int | None:
     return _PLACES.get(words.lower_at(at))
 
 
+def modifies_next(words: Words, i: int) -> bool:
+    """True only where the noun surely stands beside the word."""
+    is_before_noun = words.head[i] == i + 1 and words.tag_at(i + 1).startswith("NN")
+    return (
+        is_before_noun
+        and words.lower[i] not in forms.ONES
+        and not kin_form(words, i + 1)
+    )
+
+
+def _is_bare_adjective(words: Words, i: int) -> bool:
+    """True in "return the unused", and false in "the unused and empty boxes"."""
+    if words.tag[i] not in ("JJ", "VBN"):
+        return False
+    if words.lower_at(i - 1 - words.tag_at(i - 1).startswith("RB")) not in _ARTICLES:
+        return False
+    after = i + 1
+    while words.lower_at(after) in _BETWEEN_ADJECTIVES:
+        after += 1
+    return not words.tag_at(after).startswith(_WITHIN_PHRASE)
+
+
 def _may_lack_noun(words: Words, i: int) -> bool:
-    after, head = words.lower_at(i + 1), words.head[i]
+    after = words.lower_at(i + 1)
     if after in ("of", "%", *forms.ONES) or words.lower_at(i - 1) in ("each", "$"):
         return False
-    modifies = words.dep[i] in _ATTRIBUTIVE and 0 < head - i < 4
-    has_noun = modifies and words.tag[head].startswith(("NN", "JJ", "RB"))
-    is_parted = not after.isalnum() or words.sentence[head] != words.sentence[i]
-    if has_noun and not (is_parted or kin_form(words, head)):
+    if words.lower[i] == "own":
+        is_idiom = words.lower_at(i - 2) in ("on", "of")
+        if is_idiom or words.lower_at(i - 1) not in forms.POSSESSIVES:
+            return False
+    # "The most famous" is one phrase, and "two hundred" one number.
+    if i + 1 < len(words) and (
+        after in forms.SCALES or _is_bare_adjective(words, i + 1)
+    ):
         return False
-    return not is_in_compound(words, i)
+    return not (modifies_next(words, i) or is_in_compound(words, i))

@@ -22,6 +22,7 @@ _VOWEL_SOUND = re.compile(
     r"|8|1[18](?:\d{3})*(?!\d))"
     # Letters that are said one by one, unlike those of "NASA".
     r"|[FHLMNRSX](?:[B-DF-HJ-NP-TV-Z][A-Z]{0,2}|[A-Z])\b"
+    r"|(?:FAQ|HOA|LED|MOU|ROI|SEO|SOS|SUV)s?\b"
 )
 _LETTERS_WITH_U = re.compile(r"U[A-Z]{1,3}\b")
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from . import forms
 from .lexicon import attribute
 from .traits import PRONOUNS, is_name, name_end, name_start, sort_of
-from .words import Words
+from .words import Words, per_word
 
 _MAX_PHRASE = 12
 _BEFORE = {"amod", "compound", "nmod", "poss", "nummod", "advmod", "npadvmod"}
@@ -113,6 +113,17 @@ def mention_extent(
     words: Words, head: int, without: int | None = None
 ) -> tuple[int, int]:
     """The first and last word of a mention: a pronoun, a whole name or a phrase."""
+    first, last = extent = _whole_extent(words, head)
+    is_clear = without is None or not first <= without <= last + _MAX_PHRASE
+    return extent if is_clear else _extent_without(words, head, without)
+
+
+@per_word
+def _whole_extent(words: Words, head: int) -> tuple[int, int]:
+    return _extent_without(words, head, None)
+
+
+def _extent_without(words: Words, head: int, without: int | None) -> tuple[int, int]:
     if sort_of(words, head) in PRONOUNS or head in words.opaque:
         return head, head
     phrase = noun_phrase(words, head, without)

@@ -1,24 +1,28 @@
 """The items among which a later phrase may pick: lists, and names in order."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from .candidates import find_mentions
 from .coordination import find_lists
+from .enumerations import comma_lists, numbered_lists
 from .phrases import mention_extent, noun_phrase
 from .traits import is_name
 from .words import Words
 
-LISTED, COORDINATED, NAMED, ALIKE = range(4)
+LISTED, ENUMERATED, COORDINATED, NAMED, ALIKE = range(5)
 _JOINERS = frozenset({"of", "the", "&", "-", "'s", "de", "la", "+"})
 _MAX_NAME = 8
+#: In words: how far before the stretch a numbered list may start.
+_LONG_LIST = 400
 
 
 class Series(NamedTuple):
-    #: LISTED, COORDINATED, NAMED or ALIKE
+    #: LISTED, ENUMERATED, COORDINATED, NAMED or ALIKE
     source: int
     #: The words of each item, with what is said of it.
     items: list[range]
@@ -28,11 +32,14 @@ class Series(NamedTuple):
 
 def find_series(words: Words, mentions: Sequence[int], stretch: range) -> list[Series]:
     """In the order of their last items."""
-    found = []
-    listed = [items for items in words.items if items[-1].start in stretch]
-    for items in (*listed, *_numbered(words, stretch)):
-        heads = [next((i for i in mentions if i in item), item.start) for item in items]
-        found.append(Series(LISTED, items, heads))
+    found, wider = [], range(max(0, stretch.start - _LONG_LIST), stretch.stop)
+    for items in (*words.items, *numbered_lists(words, wider)):
+        if items[-1].start in stretch:
+            heads = [_first_head(words, item) for item in items]
+            found.append(Series(LISTED, items, heads))
+    for items in comma_lists(words, stretch):
+        heads = [_own_head(words, item) for item in items]
+        found.append(Series(ENUMERATED, items, heads))
     runs = [(COORDINATED, list(heads)) for heads in find_lists(words, mentions)]
     names: dict[int, dict[str, int]] = defaultdict(dict)
     nouns: dict[tuple[int, str], list[int]] = defaultdict(list)
@@ -51,6 +58,46 @@ def find_series(words: Words, mentions: Sequence[int], stretch: range) -> list[S
     return sorted(found, key=lambda series: series.heads[-1])
 
 
+def offered_list(
+    words: Words, anaphor: int, series: Sequence[Series], least: int
+) -> Series | None:
+    """The list of at least so many items that the sentence before ends, or else the
+    one that stands out in the turn before.
+    """
+    lists = [s for s in series if len(s.heads) >= least and s.heads[-1] < anaphor]
+    sentence, turn = words.sentence[anaphor] - 1, _turn_before(words, anaphor)
+    for source in (LISTED, ENUMERATED, COORDINATED):
+        own = [s for s in lists if s.source == source]
+        ending = [s for s in own if words.sentence[s.heads[-1]] == sentence]
+        told = [s for s in own if s.heads[-1] in turn]
+        if ending:
+            # Of several readings of the latest list, the longest.
+            return max(ending, key=lambda s: (s.heads[-1], len(s.heads)))
+        if told and source == LISTED:
+            return told[-1]
+    told = [s for s in lists if s.source == ENUMERATED and s.heads[-1] in turn]
+    return told[0] if len(told) == 1 and len(told[0].heads) > 2 else None
+
+
+def extent_among(
+    words: Words, head: int, without: int, series: Sequence[Series]
+) -> tuple[int, int]:
+    """As `item_extent`, but between commas the whole item counts."""
+    for source, items, heads in series:
+        if source == ENUMERATED and head in heads:
+            item = items[heads.index(head)]
+            asides = (i for i in item[1:] if words.text[i] == "(")
+            # What follows the last may belong to the sentence.
+            is_open = item is items[-1] and words.tag_at(head + 1) in ("IN", "TO", "RB")
+            if without not in item and not (is_open and words.text[item[-1]].islower()):
+                return item.start, next(asides, item.stop) - 1
+    first, last = item_extent(words, head, without)
+    # In "1. Blue Note 2. Jazz Café", the number is no part of a name.
+    listed = (item for s in series if s.source == LISTED for item in s.items)
+    own = next((item for item in listed if head in item), range(len(words)))
+    return first, min(last, own.stop - 1)
+
+
 def item_extent(words: Words, head: int, without: int) -> tuple[int, int]:
     """A whole name, such as "Bella's Nails & Spa", or a description."""
     if head in words.opaque:
@@ -60,6 +107,28 @@ def item_extent(words: Words, head: int, without: int) -> tuple[int, int]:
         return phrase.first, phrase.last
     first, last = mention_extent(words, head, without)
     return _name_edge(words, first, -1, without), _name_edge(words, last, 1, without)
+
+
+def _turn_before(words: Words, i: int) -> range:
+    """Where there are no turns, the paragraph before."""
+    voices = words.paragraph if words.speaker[i] is None else words.speaker
+    edges = (
+        j for j in range(i, max(0, i - _LONG_LIST), -1) if voices[j] != voices[j - 1]
+    )
+    stop = next(edges, 0)
+    return range(next(edges, max(0, i - _LONG_LIST)), stop)
+
+
+def _first_head(words: Words, item: range) -> int:
+    heads = find_mentions(words, item[:_MAX_NAME])
+    return next((i for i in heads if words.dep[i] != "compound"), item.start)
+
+
+def _own_head(words: Words, item: range) -> int:
+    """The last noun before any preposition or bracket."""
+    ends = (i for i in item[1:] if words.tag[i] in ("IN", "-LRB-"))
+    own = range(item.start, next(ends, item.stop))
+    return (find_mentions(words, own) or own)[-1]
 
 
 def _name_edge(words: Words, edge: int, step: int, without: int) -> int:
@@ -77,17 +146,3 @@ def _name_edge(words: Words, edge: int, step: int, without: int) -> int:
         elif words.lower[i] not in _JOINERS or (text == "-" and not words.touches(i)):
             break
     return edge
-
-
-def _numbered(words: Words, stretch: range) -> Iterator[list[range]]:
-    """Lists within a line: "1) the Ritz 2) the Savoy"."""
-    runs: list[list[int]] = []
-    for i in stretch:
-        if words.text[i].isdigit() and words.lower_at(i + 1) in (".", ")", ":"):
-            if words.text[i] == "1":
-                runs.append([i])
-            elif runs and words.text[i] == str(len(runs[-1]) + 1):
-                runs[-1].append(i)
-    for run in (run for run in runs if len(run) > 1):
-        stop = words.sentence_of(min(run[-1] + 2, len(words) - 1)).stop
-        yield [range(start + 2, end) for start, end in pairwise([*run, stop])]

@@ -7,7 +7,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from . import forms
 from .labels import is_label
 from .lexicon import noun_class
-from .words import Words
+from .words import Words, per_word
 
 
 class Sort(IntEnum):
@@ -63,6 +63,7 @@ _BY_FORM = {
 _BY_CLASS = {"person": Sort.PERSON, "group": Sort.COLLECTIVE, "animal": Sort.ANIMAL}
 
 
+@per_word
 def sort_of(words: Words, i: int) -> Sort:
     lower, tag, lemma = words.lower[i], words.tag[i], words.lemma[i]
     if lower in _BY_FORM and (words.text[i] not in ("US", "IT") or tag != "NNP"):

@@ -6,10 +6,10 @@ quotes are straightened. Everything else in the package counts in these words.
 
 import hashlib
 from bisect import bisect_left, bisect_right
-from collections import OrderedDict
-from collections.abc import Hashable, Sequence
-from functools import cached_property
-from typing import Any
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 from spacy.tokens import Doc
 
@@ -21,6 +21,7 @@ from .quotes import number_quotes, straighten
 from .repairs import repair
 from .rows import COLUMNS, read_rows
 
+T = TypeVar("T")
 Offsets = tuple[int, int]
 
 _RECENT_WORDS = 50_000
@@ -41,8 +42,9 @@ class Words:
             cleaned = clean(source, layout)
             rows, self.lists = repair(read_rows(doc, cleaned), cleaned, layout)
         self.cleaned = cleaned
-        #: What an encoder has made of these words, for the other components too.
+        #: What a model has made of these words, for the other components too.
         self.computed: dict[Hashable, Any] = {}
+        self.described: dict[str, dict[int, Any]] = defaultdict(dict)
         self._firsts = [row.start for row in rows]
         self._stops = [row.end for row in rows]
         self.start: list[int] = cleaned.starts[self._firsts].tolist()
@@ -108,6 +110,10 @@ class Words:
         start, end = offsets
         return range(bisect_right(self.end, start), bisect_left(self.start, end))
 
+    def first_at(self, start: int) -> int:
+        """The first word that reaches beyond this character."""
+        return bisect_right(self.end, start)
+
     def touches(self, i: int) -> bool:
         """Whether no space parts the word from the one before it."""
         return 0 < i < len(self) and self._firsts[i] == self._stops[i - 1]
@@ -133,6 +139,19 @@ class Words:
         return range(
             bisect_left(self.sentence, number), bisect_right(self.sentence, number)
         )
+
+
+def per_word(describe: Callable[[Words, int], T]) -> Callable[[Words, int], T]:
+    """Keep the answers, which every component asks for, and each window again."""
+
+    @wraps(describe)
+    def remembered(words: Words, i: int) -> T:
+        known = words.described[describe.__qualname__]
+        if i not in known:
+            known[i] = describe(words, i)
+        return known[i]
+
+    return remembered
 
 
 def read_words(doc: Doc, verbatim: bool = False) -> Words:

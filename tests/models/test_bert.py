@@ -1,5 +1,6 @@
 """Our forward pass against Hugging Face's."""
 
+from dataclasses import replace
 from itertools import accumulate
 
 import numpy as np
@@ -165,7 +166,7 @@ def test_int8_rows_do_not_affect_one_another():
 @needs_int8
 def test_the_presets_encoder_in_int8_is_near_the_original(nlp):
     loader = nlp.get_pipe("one_classifier").model.encoder.loader
-    ours = loader.load()
+    ours = Loader(replace(loader.checkpoint, adapter=None)).load()
     (found,) = ours.encode(TEXTS[:1], POINTS[:1], 9)
     output, pieces = Reference(loader.folder()).run(TEXTS[0], POINTS[0])
     states = means(output.hidden_states[8][0], pieces).numpy()

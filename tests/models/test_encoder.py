@@ -67,8 +67,17 @@ def test_the_components_share_their_passes(nlp, passes):
         f"Ann met Tom on day {n}. They saw a cat and a big one." for n in range(30)
     ]
     list(nlp.pipe([*given[:15], "No anaphor here.", *given[15:]], batch_size=8))
-    # Once for the two components for *one*, and once for the other models.
-    assert sorted(passes) == sorted([*given, *given, "No anaphor here."])
+    assert sorted(passes) == sorted([*given, "No anaphor here."])
+
+
+def test_the_pieces_of_a_long_text_are_encoded_once(nlp, passes, monkeypatch):
+    text = " ".join(f"On day {n} we saw a cat and a big one." for n in range(120))
+    monkeypatch.setattr("spacy_manaphor.long._PIECE_SIZE", 1900)
+    monkeypatch.setattr(
+        bert.Bert, "cloze", lambda _, w, at, s: np.zeros((len(at), 316), "B")
+    )
+    assert len(list(spacy_manaphor.resolve_long(nlp, text))) == 3
+    assert len(set(passes)) == len(passes) < 8
 
 
 def test_a_resaved_copy_and_floats_give_the_same_answers(

@@ -10,6 +10,11 @@ from spacy_manaphor import OneAnaphor, from_json, from_turns, resolve_long, to_j
 
 HOTELS = "I found two hotels: the Ritz and the Savoy."
 PHONES = "I have the Pixel 8 at $499 and the Galaxy S24 at $799."
+SONGS = "You have Let It Be and Here Comes the Sun."
+DISHES = "Try green salad, lentil soup with lemon or baked cod. All are quick to make."
+STEPS = (
+    "1. Fennel: " + "It grows well in sun and needs water. " * 50 + "2. Dill: shade."
+)
 
 
 def reply(nlp, offer, answer):
@@ -47,6 +52,8 @@ def reply(nlp, offer, answer):
             "rooms",
             "room",
         ),
+        ("He offered me a towel, but I had my own.", "adjective", "towel", "towel"),
+        ("I asked for ten chairs and got a hundred.", "numeral", "chairs", "chairs"),
     ],
 )
 def test_kin(nlp, text, form, noun, fill):
@@ -77,9 +84,18 @@ def test_ages_times_prices_and_idioms_are_no_kin(nlp, text):
         ("- Oslo\n- Lima\n- Cairo\n- Perth", "I like the last one.", "Perth"),
         ("1. Basic Plan\n2. Team Plan\n3. Pro Plan", "Option two.", "Team Plan"),
         ("I have a red bike and a blue bike.", "I'll take the red one.", "a red bike"),
-        ("Try Zuni in Davis or Nopa in Reno.", "Book the one in Davis.", "Zuni"),
+        (
+            "Try Zuni in Davis or Nopa in Reno.",
+            "Book the one in Davis.",
+            "Zuni in Davis",
+        ),
         (HOTELS, "The Ritz is too dear. Book the other one.", "the Savoy"),
         (HOTELS, "Find me another.", None),
+        (SONGS, "Play the second one.", "Here Comes the Sun"),
+        (SONGS, "Play the first one.", "Let It Be"),
+        (DISHES, "I'll make the second one.", "lentil soup with lemon"),
+        (DISHES, "And the last one?", "baked cod"),
+        (STEPS, "Tell me about the first one.", "Fennel"),
     ],
 )
 def test_referents(nlp, offer, answer, item):
@@ -141,3 +157,15 @@ def test_frozen_parts_stay_as_they_are(base, nlp):
     assert changed == ["items"]
     with pytest.raises(ValueError, match="no part 'sens'"):
         pipe.initialize(lambda: examples, frozen=["sens"])
+
+
+def test_two_places_pick_no_one_item(nlp):
+    anaphor = reply(nlp, HOTELS, "How do the first and second one differ?")
+    assert anaphor.referent is None
+
+
+def test_the_next_number_is_no_part_of_an_item(nlp):
+    offer = "We have 1. Turkish Coffee 2. Turkish Delight 3. Olive Soap."
+    assert (
+        reply(nlp, offer, "I want the second one.").referent.text == "Turkish Delight"
+    )

@@ -126,6 +126,7 @@ WHO = [
         True,
     ),
     ("Ann met Tom", ("Ann", 0), ("Tom", 0), False),
+    ("I asked Jack, John and Paul. Jack came.", ("Jack", 0), ("John", 0), False),
     (
         "Tom saw Nora and Hugh. “I don't like 'em,” he said.",
         ("Tom", 0),

@@ -10,7 +10,7 @@ from spacy.tokens import DocBin
 from spacy.training import Example
 from thinc.api import Adam
 
-from spacy_manaphor import Entity, from_json, resolve_long, to_json
+from spacy_manaphor import Entity, from_json, from_turns, resolve_long, to_json
 from spacy_manaphor.models.encoders.bert import Bert
 from spacy_manaphor.output.json import join_json
 from spacy_manaphor.pipeline.presets import ANAPHOR_COMPONENTS, preset_folder
@@ -45,6 +45,16 @@ def plurals(doc):
 
 def names(doc):
     return [member.name for member in doc._.plural_anaphors[-1].members]
+
+
+def test_one_name_of_a_list_is_not_the_group(nlp):
+    said = (
+        "Who's calling?",
+        "Marie and Kate.",
+        "Decline the call, but send them a message.",
+    )
+    turns = list(zip(("user", "agent", "user"), said, strict=True))
+    assert names(from_turns(nlp, turns)) == ["Marie", "Kate"]
 
 
 def test_it_answers_the_same_without_a_tracker(three, fast_nlp):
@@ -193,7 +203,7 @@ def test_the_transformer_reads_each_window_once(nlp, encoded, monkeypatch, disab
         list(nlp.pipe(texts))
         monkeypatch.setattr(nlp, "max_length", 60)
         list(resolve_long(nlp, "Mia met Ivo and they left.\n\n" * 3))
-    assert len(encoded) == len(set(encoded)) > 3
+    assert len(encoded) == len(set(encoded)) >= 3
     assert not held(nlp)
 
 

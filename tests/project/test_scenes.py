@@ -3,6 +3,8 @@ import srsly
 
 from project.scenes.answers import read_answers
 from project.scenes.gold import as_entities
+from project.scenes.joining import join_scenes
+from project.scenes.scripts import scripts_of
 from project.scenes.sheets import choose_run
 from spacy_manaphor.training.labels import read_gold
 
@@ -94,3 +96,42 @@ def test_a_run_starts_at_the_chapter_with_most_talk_and_plurals():
     chapters = [quiet, quiet, quiet, lively, quiet, quiet]
     text = "".join(f"\n\nCHAPTER {n}\n\n{body}" for n, body in enumerate(chapters))
     assert choose_run(text) == text.index(lively)
+
+
+def test_runs_that_follow_each_other_share_their_named_entities():
+    def run(start, *names):
+        entities = [
+            {"name": name, "mentions": [[n, n + 1]]} for n, name in enumerate(names)
+        ]
+        said = {"span": [0, 9], "speaker": 0, "addressees": [1]}
+        place = {"source": "litbank", "file": "a", "start": start, "end": start + 100}
+        sets = [{"word": [5, 7], "entities": [0, 1]}]
+        return place | {"entities": entities, "sets": sets, "quotations": [said]}
+
+    far = run(900, "Ann", "Tom")
+    joined, apart = join_scenes([run(0, "Ann", "Tom"), run(102, "Mia", "Ann"), far])
+    assert apart == far
+    assert joined["entities"][0] == {"name": "Ann", "mentions": [[0, 1], [103, 104]]}
+    assert joined["sets"][1] == {"word": [107, 109], "entities": [0, 2]}
+    assert joined["quotations"][1] == {
+        "span": [102, 111],
+        "speaker": 2,
+        "addressees": [0],
+    }
+
+
+def test_a_script_keeps_the_talk_and_what_it_shows_of_each_set():
+    line, names = "“We go,” said X.\n", ["Ann", "Tom", "the cook", "Mia"]
+    starts = range(0, 5 * len(line), len(line))
+    scene = {
+        "entities": [{"name": name, "mentions": []} for name in names],
+        "quotations": [
+            {"span": [at, at + 8], "speaker": n % 3} for n, at in enumerate(starts)
+        ],
+        "sets": [{"word": [at + 1, at + 3], "entities": [0, 1]} for at in starts],
+    }
+    scene["sets"][-1]["entities"] = [1, 3]
+    (script,) = scripts_of(scene, line * 5)
+    assert script["text"] == "\n".join(["We go."] * 5)
+    assert [turn["speaker"] for turn in script["turns"][:3]] == ["Ann", "Tom", "cook"]
+    assert script["sets"][-1] == {"word": [28, 30], "entities": [1], "is_partial": True}

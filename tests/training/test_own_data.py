@@ -46,8 +46,13 @@ def train(python_m, few_passages):
 
 
 def is_shipped(component):
-    weights = Path("trained/model-last", component, "model.bin").read_bytes()
-    return weights == (preset_folder("accurate") / component / "model.bin").read_bytes()
+    trained, shipped = (
+        srsly.msgpack_dumps(
+            srsly.read_msgpack(folder / component / "model.bin")["params"]
+        )
+        for folder in (Path("trained/model-last"), preset_folder("accurate"))
+    )
+    return trained == shipped
 
 
 def test_from_the_shipped_weights(manaphor, convert, train, base, caplog):

@@ -52,7 +52,7 @@ class PluralResolver(AnaphorModel):
     def applies(self, doc: Doc) -> bool:
         return self.finder is not find_plurals or super().applies(doc)
 
-    def windows(self, words: Words) -> list[Window]:
+    def windows(self, words: Words, start: int = 0) -> list[Window]:
         plurals = suggest(self.finder, words, range(len(words)))
         return self.encoder.windowing.find(
             words, plurals, [self.finder, self.suggester]

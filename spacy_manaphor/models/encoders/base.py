@@ -30,8 +30,14 @@ class Encoder(Model):
     def encode(
         self, wanted: Sequence[Window], batch: Sequence[Window]
     ) -> Iterator[Encoding]:
-        """Each wanted window's encoding. `batch` has all windows of the same Docs."""
+        """Each wanted window's encoding.
+
+        batch: The windows of the same Docs that other models for *one* may want next.
+        """
         raise NotImplementedError
+
+    def prepare(self, windows: Sequence[Window]) -> None:
+        """These will be wanted one by one, and may be quicker to encode together."""
 
     def cloze(
         self, window: Window, one: int, nouns: Sequence[int]

@@ -5,7 +5,7 @@ runs every layer. This one packs texts end to end, reduces attention layer by
 layer, and stops as soon as it has what was asked for.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -15,6 +15,8 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
+from .adapter import joined_weights, read_adapter
+from .attention import as_bytes, attend, cosines, has_fast_bfloat16
 from .base import Encoding
 from .int8 import Int8Linear, has_fast_int8
 from .masked_lm import MaskedLMHead
@@ -29,24 +31,32 @@ _CALIBRATION = (
 
 #: Fewer pieces are not worth another thread.
 _MIN_ROWS = 24
+_PIECES_PER_PASS = 600
 T = TypeVar("T")
 
 
 class _Layer:
-    def __init__(self, layer: Any, inputs: dict[Any, Tensor], int8: bool) -> None:
-        def linear(*parts: Any, damp: bool = True) -> Callable[[Tensor], Tensor]:
-            weight = torch.cat([part.weight for part in parts])
-            bias = torch.cat([part.bias for part in parts])
+    def __init__(
+        self,
+        layer: Any,
+        inputs: dict[Any, Tensor],
+        int8: bool,
+        updates: Mapping[str, np.ndarray],
+    ) -> None:
+        def linear(part: str, typical: Tensor | None) -> Callable[[Tensor], Tensor]:
+            weight, bias = joined_weights(layer, part)
+            if part in updates:
+                weight += torch.from_numpy(updates[part]).to(weight)
             if int8:
-                return Int8Linear(weight, bias, inputs[parts[0]] if damp else None)
+                return Int8Linear(weight, bias, typical)
             return partial(functional.linear, weight=weight, bias=bias)
 
         attention = layer.attention.self
-        self.project = linear(attention.query, attention.key, attention.value)
-        self.merge = linear(layer.attention.output.dense, damp=False)
-        self.expand = linear(layer.intermediate.dense)
+        self.project = linear("project", inputs[attention.query])
+        self.merge = linear("merge", None)
+        self.expand = linear("expand", inputs[layer.intermediate.dense])
         self.activate = layer.intermediate.intermediate_act_fn
-        self.shrink = linear(layer.output.dense, damp=False)
+        self.shrink = linear("shrink", None)
         self.norms = layer.attention.output.LayerNorm, layer.output.LayerNorm
         self.whitening = 1 / inputs[attention.query].square().mean(0).sqrt()
 
@@ -59,17 +69,19 @@ class _Layer:
 class Bert:
     """A transformer and its tokenizer, prepared for `encode` and `cloze`."""
 
-    def __init__(self, model: Any, tokenizer: Any, head: MaskedLMHead) -> None:
+    def __init__(
+        self, model: Any, tokenizer: Any, head: MaskedLMHead, adapter: str | None
+    ) -> None:
         self.crew = Crew()
         self.device = model.device
         self.head = head
-        self._on_crew(self._prepare, model, tokenizer)
+        self._on_crew(self._prepare, model, tokenizer, adapter)
 
     def _on_crew(self, task: Callable[..., T], *args: Any) -> T:
         job = torch.inference_mode()(partial(task, *args))
         return self.crew.run(job) if self.device.type == "cpu" else job()
 
-    def _prepare(self, model: Any, tokenizer: Any) -> None:
+    def _prepare(self, model: Any, tokenizer: Any, adapter: str | None) -> None:
         model.eval()
         # RoBERTa numbers its positions on from the id of its padding.
         first = getattr(model.embeddings, "padding_idx", -1) + 1
@@ -82,9 +94,25 @@ class Bert:
         self.embeddings = model.embeddings
         inputs = _linear_inputs(model, sample.to(model.device))
         int8 = model.device.type == "cpu" and has_fast_int8()
-        self.layers = self.crew.share(
-            [partial(_Layer, layer, inputs, int8) for layer in model.encoder.layer]
-        )
+        # An adapter was trained with attention in half precision.
+        is_rough = adapter is not None and int8 and has_fast_bfloat16()
+        self.dtype = torch.bfloat16 if is_rough else torch.float32
+        makers = [partial(_Layer, layer, inputs, int8) for layer in model.encoder.layer]
+        #: The masked-word head fits these, and not the adapted ones.
+        self.pretrained = self.crew.share([partial(make, {}) for make in makers])
+        self.layers = list(self.pretrained)
+        for n, updates in read_adapter(adapter).items():
+            self.layers[n] = makers[n](updates)
+
+    @torch.inference_mode()
+    def states(self, text: Pieces, depth: int) -> Tensor:
+        """What so many layers make of all the pieces, for training an adapter."""
+        states = self.embeddings(input_ids=text.ids[None])[0][text.order]
+        for layer in self.layers[:depth]:
+            (heads,) = self._project(layer, states, [states])
+            mixed = functional.scaled_dot_product_attention(*heads[:, None])
+            states = layer.finish(states, mixed[0].transpose(0, 1).flatten(1))
+        return states
 
     def encode(
         self,
@@ -119,6 +147,13 @@ class Bert:
         depth: int,
     ) -> list[Encoding]:
         batch = [self.splitter.split(*pair) for pair in zip(texts, points, strict=True)]
+        passes = [partial(self._pass, some, depth) for some in _packed(batch)]
+        # A pass to each thread needs no waiting. The rest are shared layer by layer.
+        even = len(passes) - len(passes) % self.crew.size
+        done = self.crew.share(passes[:even]) + [run() for run in passes[even:]]
+        return [encoding for some in done for encoding in some]
+
+    def _pass(self, batch: list[Pieces], depth: int) -> list[Encoding]:
         *lower, top = self.layers[:depth]
         states, links = self._run(batch, lower)
         projected = self._project(top, torch.cat(states), states)
@@ -126,9 +161,10 @@ class Bert:
         for text, own, heads, found in zip(
             batch, states, projected, links, strict=True
         ):
-            found += self._by_heads(partial(_attention, text.member), heads)
-            found.append(_cosines(text.member, own, top))
-            means = _mean(text.member) @ own
+            parts = self._by_heads(partial(attend, text, 0, self.dtype), heads)
+            found += [attention for attention, _ in parts]
+            found.append(cosines(text, own, top.whitening))
+            means = text.means @ own
             encodings.append(Encoding(means.half().cpu().numpy(), _as_array(found)))
         return encodings
 
@@ -139,10 +175,10 @@ class Bert:
         spellings: Sequence[Sequence[str]],
     ) -> NDArray[np.uint8]:
         (states,), (found,) = self._run(
-            [text := self.splitter.split(words, points)], self.layers
+            [text := self.splitter.split(words, points)], self.pretrained
         )
         blank = next(n for n, i in enumerate(points) if words[i] is BLANK)
-        vocabulary = self.head(_mean(text.member)[blank] @ states)
+        vocabulary = self.head(text.means[blank] @ states)
         pieces = [sorted(set(map(self.splitter.first_piece, s))) for s in spellings]
         log_probs = torch.stack([vocabulary[some].logsumexp(0) for some in pieces])
         log_probs[blank] = vocabulary.max()
@@ -150,7 +186,7 @@ class Bert:
         best = others.max() if len(others) else 0
         # Each on two scales, as a difference matters most among the likeliest.
         odds = torch.stack([-log_probs, (best - log_probs).clamp_min(0)], 1)
-        scaled = _as_bytes(torch.cat([odds * 10, odds * 50], 1)).cpu().numpy()
+        scaled = as_bytes(torch.cat([odds * 10, odds * 50], 1)).cpu().numpy()
         links = _as_array(found)
         return np.concatenate([links[blank], links[:, blank], scaled], axis=1)
 
@@ -164,13 +200,15 @@ class Bert:
         for layer in layers:
             attended = []
             for n, heads in enumerate(self._project(layer, states, texts)):
-                member = batch[n].member
-                cosines = _cosines(member, texts[n], layer)
+                text = batch[n]
+                alike = cosines(text, texts[n], layer.whitening)
                 if layer is layers[-1]:
                     # No later layer will attend to the other pieces.
-                    texts[n] = texts[n][: member.shape[1]]
-                parts = self._by_heads(partial(_attend, member, len(texts[n])), heads)
-                links[n] += [*(attention for attention, _ in parts), cosines]
+                    texts[n] = texts[n][: text.member.shape[1]]
+                parts = self._by_heads(
+                    partial(attend, text, len(texts[n]), self.dtype), heads
+                )
+                links[n] += [*(attention for attention, _ in parts), alike]
                 attended.append(torch.cat([mixed for _, mixed in parts], 1).flatten(1))
             if layer is layers[-1]:
                 states = torch.cat(texts)
@@ -196,40 +234,19 @@ class Bert:
         return self.crew.share([partial(step, some) for some in heads.chunk(count, 1)])
 
 
+def _packed(texts: Sequence[Pieces]) -> Iterator[list[Pieces]]:
+    batch: list[Pieces] = []
+    for text in texts:
+        if batch and sum(len(each.ids) for each in (*batch, text)) > _PIECES_PER_PASS:
+            yield batch
+            batch = []
+        batch.append(text)
+    if batch:
+        yield batch
+
+
 def _joined(blocks: list[Tensor]) -> Tensor:
     return blocks[0] if len(blocks) == 1 else torch.cat(blocks)
-
-
-def _mean(member: Tensor) -> Tensor:
-    return member / member.sum(1, keepdim=True)
-
-
-def _attend(member: Tensor, count: int, heads: Tensor) -> tuple[Tensor, Tensor]:
-    """The points' attention, and what the first pieces get: (count, n_heads, width)."""
-    query, key, value = heads[:, None]
-    mixed = functional.scaled_dot_product_attention(query[:, :, :count], key, value)
-    return _attention(member, heads), mixed[0].transpose(0, 1)
-
-
-def _attention(member: Tensor, heads: Tensor) -> Tensor:
-    """(n_heads, n_points, n_points), as bytes."""
-    leading = member.shape[1]
-    query, key, _ = heads
-    query = (_mean(member) * query.shape[-1] ** -0.5) @ query[:, :leading]
-    # The floor also keeps out denormal numbers, which some processors are slow with.
-    shares = (query @ key.transpose(1, 2)).softmax(-1)[:, :, :leading] + 1e-7
-    return _as_bytes((shares @ member.T).log_().mul_(-15))
-
-
-def _cosines(member: Tensor, states: Tensor, layer: _Layer) -> Tensor:
-    """(1, n_points, n_points), as bytes."""
-    means = _mean(member) @ states[: member.shape[1]]
-    unit = functional.normalize(means * layer.whitening)
-    return _as_bytes((unit @ unit.T).add_(0.5).mul_(170))[None]
-
-
-def _as_bytes(values: Tensor) -> Tensor:
-    return values.round_().clamp_(0, 255).to(torch.uint8)
 
 
 def _as_array(links: list[Tensor]) -> NDArray[np.uint8]:

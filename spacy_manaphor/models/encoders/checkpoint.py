@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...errors import Errors
+from .adapter import adapter_file
 from .hub import FILES, WEIGHTS, broken_file, check_files, download
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ class Checkpoint:
     #: A copy to read in place of the hub's.
     folder: Path | None = None
     device: str = "cpu"
+    adapter: str | None = None
 
 
 class Loader:
@@ -60,9 +62,12 @@ class Loader:
 
     @cached_property
     def file_digest(self) -> str:
-        """Changes whenever the model or its tokenizer does."""
+        """Changes whenever the model, its tokenizer or its adapter does."""
         digest = hashlib.sha256(repr(self.checkpoint.fingerprint).encode())
-        for path in sorted(p for pattern in FILES for p in self.folder().glob(pattern)):
+        paths = sorted(p for pattern in FILES for p in self.folder().glob(pattern))
+        if self.checkpoint.adapter is not None:
+            paths.append(adapter_file(self.checkpoint.adapter))
+        for path in paths:
             with path.open("rb") as file:
                 digest.update(hashlib.file_digest(file, "sha256").digest())
         return digest.hexdigest()
@@ -105,7 +110,7 @@ def _load(checkpoint: Checkpoint, folder: Path) -> "Bert":
     _check_weights(model, folder, checkpoint.name)
     _check_fingerprint(fingerprint(model, loaded.tokenizer), checkpoint, folder)
     head = MaskedLMHead(folder, model)
-    return Bert(model, loaded.tokenizer, head)
+    return Bert(model, loaded.tokenizer, head, checkpoint.adapter)
 
 
 def _check_weights(model: Any, folder: Path, name: str) -> None:

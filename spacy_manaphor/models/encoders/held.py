@@ -1,12 +1,12 @@
 """Encodings that one model has made, and that the next one reads too."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from .base import Encoding
 
 #: Some 200 windows. Any more are encoded again.
-_MAX_BYTES = 600 * 2**20
+_MAX_BYTES = 2**30
 
 
 class HeldEncodings:
@@ -19,6 +19,17 @@ class HeldEncodings:
 
     def __len__(self) -> int:
         return len(self._encodings)
+
+    @property
+    def is_filling(self) -> bool:
+        return self._room > 0
+
+    def keep_only(self, keys: Iterable[str]) -> None:
+        """Drop the others, and keep what is offered from now on."""
+        kept = {key: self._encodings[key] for key in keys if key in self._encodings}
+        self._encodings, self._room = {}, _MAX_BYTES
+        for key, encoding in kept.items():
+            self.offer(key, encoding)
 
     @contextmanager
     def filling(self) -> Iterator[None]:

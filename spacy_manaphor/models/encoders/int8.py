@@ -51,13 +51,11 @@ class Int8Linear:
             rows = rows * self.damping
         peak = torch.maximum(rows.amax(1, True), -rows.amin(1, True))
         step = peak.clamp_min_(1e-12).div_(127)
-        integers = torch.addcmul(_HALF_UP, rows, 1 / step).to(torch.uint8)
+        # Numpy's cast is several times as fast as torch's. Both round down.
+        scaled = (rows * (1 / step)).add_(_ZERO + 0.5)
+        integers = torch.from_numpy(scaled.detach().numpy().astype("uint8"))
         weight = self.weight, self.scale, self.zeros, self.offset
         product = torch.ops.onednn.qlinear_pointwise(
             integers, 1.0, 0, *weight, 1.0, 0, torch.float32, "none", [], ""
         )
-        return torch.addcmul(self.bias, product, step, out=product)
-
-
-# The cast to bytes rounds down.
-_HALF_UP = torch.tensor(_ZERO + 0.5)
+        return product.mul_(step).add_(self.bias)

@@ -17,6 +17,9 @@ class Pieces(NamedTuple):
     order: Tensor
     #: (n_points, n_leading): 1 where the piece is in the point.
     member: Tensor
+    #: The same with rows that add up to 1, and the first column of each.
+    means: Tensor
+    firsts: Tensor
 
 
 class Splitter:
@@ -56,9 +59,12 @@ class Splitter:
             member[row, 1 + np.searchsorted(owners, points[row])] = 1
         leads = member.sum(0) > 0
         leads[[0, -1]] = True
+        member = np.ascontiguousarray(member[:, leads])
         arrays = (
             np.r_[self.edges[0], ids[keep], self.edges[1]].astype("int64"),
             np.argsort(~leads, kind="stable"),
-            np.ascontiguousarray(member[:, leads]),
+            member,
+            member / member.sum(1, keepdims=True),
+            member.argmax(1),
         )
         return Pieces(*(torch.from_numpy(array).to(self.device) for array in arrays))

@@ -85,7 +85,8 @@ def _block(words: Words, number: int) -> NDArray[np.float16]:
         first = max(words.sentence_of(start).start, start - _BLOCK // 4)
         last = min(words.sentence_of(stop - 1).stop, stop + _BLOCK // 4)
         x = network.describe(words, range(first, last), vocabulary)
-        both = np.stack([network.read(p, x), network.embed_words(p, x)], axis=1)
+        embedded = network.embed_words(p, x)
+        both = np.stack([network.read(p, x, embedded), embedded], axis=1)
         words.computed[key] = both[start - first : stop - first].astype("float16")
     return words.computed[key]
 

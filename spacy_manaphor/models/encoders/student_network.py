@@ -82,9 +82,10 @@ def embed_words(p: Params, x: Sentences) -> Array:
     return linear(p, "word", take(p["word_table"], x.rows)) + x.vectors @ p["vector_W"]
 
 
-def read(p: Params, x: Sentences) -> Array:
-    """(n_words, width)"""
-    states = embed_words(p, x) + embed(p["feature_table"], x.ids)
+def read(p: Params, x: Sentences, embedded: Array | None = None) -> Array:
+    """(n_words, width). embedded: From `embed_words`, if the caller has that."""
+    embedded = embed_words(p, x) if embedded is None else embedded
+    states = embedded + embed(p["feature_table"], x.ids)
     for n in range(DEPTH):
         own = _normalise(states)
         heard = take(own @ p[f"tell{n}_W"], x.neighbours).reshape(len(own), -1)

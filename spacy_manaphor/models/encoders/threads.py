@@ -47,16 +47,13 @@ class Crew:
         size = min(torch.get_num_threads(), count_cores(), _MAX_THREADS)
         self._start(size)
 
-        def lead() -> T:
-            self._local.size = size
-            return task()
-
-        return self._submit(lead).result()
+        return self._submit(partial(self._as_crew_of, size, task)).result()
 
     def share(self, parts: Sequence[Callable[[], T]]) -> list[T]:
         """Within `run`. A part that no other thread has taken is done by this one."""
-        if self.size == 1:
+        if self.size == 1 or len(parts) < 2:
             return [part() for part in parts]
+        parts = [partial(self._as_crew_of, 1, part) for part in parts]
         futures = [self._submit(torch.inference_mode()(part)) for part in parts[1:]]
         done = {0: parts[0]()}
         for n, future in reversed(list(enumerate(futures, 1))):
@@ -65,6 +62,13 @@ class Crew:
         return [
             done[n] if n in done else futures[n - 1].result() for n in range(len(parts))
         ]
+
+    def _as_crew_of(self, size: int, task: Callable[[], T]) -> T:
+        former, self._local.size = self.size, size
+        try:
+            return task()
+        finally:
+            self._local.size = former
 
     def _submit(self, job: Callable[[], T]) -> Future[T]:
         future: Future[T] = Future()

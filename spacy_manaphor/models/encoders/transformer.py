@@ -1,6 +1,7 @@
 """The frozen transformer as an encoder. It imports torch only when it first runs."""
 
 import hashlib
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from spacy.util import registry
 from ...errors import check_at_least, check_version
 from ...text.cache import Cache
 from ..windows import Window, Windowing
+from .adapter import adapter_file
 from .base import NOT_TRIED, Encoder, Encoding
 from .checkpoint import Checkpoint, Loader
 from .held import HeldEncodings
@@ -24,7 +26,8 @@ if TYPE_CHECKING:
 
 #: Of what the encoder computes from a window. Saved models keep theirs.
 _VERSION = 1
-_WORDS_PER_PASS = 512
+#: Eight whole windows, for as many threads.
+_WORDS_AT_ONCE = 3400
 
 
 class TransformerEncoder(Encoder):
@@ -54,11 +57,11 @@ class TransformerEncoder(Encoder):
     def encode(
         self, wanted: Sequence[Window], batch: Sequence[Window]
     ) -> Iterator[Encoding]:
-        # The two components for *one* read the same windows.
+        # The three models for *one* read the same windows.
         shared = {window: self._key(window) for window in batch if window.ones}
-        ones: dict[str, Encoding] = self.cache.local("encodings", dict)
-        for stale in ones.keys() - shared.values() if shared else ():
-            del ones[stale]
+        ones: HeldEncodings = self.cache.local("encodings", HeldEncodings)
+        if shared:
+            ones.keep_only(shared.values())
         held = self.held
         for group in _groups(wanted):
             keys = {window: shared.get(window) or self._key(window) for window in group}
@@ -74,10 +77,14 @@ class TransformerEncoder(Encoder):
                 for key, encoding in zip(missing, fresh, strict=True):
                     found[key] = self._write(key, encoding)
             for window, key in keys.items():
-                if window.ones:
-                    ones[key] = found[key]
+                if window in shared:
+                    ones.offer(key, found[key])
                 held.offer(key, found[key])
                 yield found[key]
+
+    def prepare(self, windows: Sequence[Window]) -> None:
+        if self.held.is_filling:
+            deque(self.encode(windows, ()), maxlen=0)
 
     def cloze(
         self, window: Window, one: int, nouns: Sequence[int]
@@ -137,7 +144,7 @@ def _groups(windows: Sequence[Window]) -> Iterator[list[Window]]:
     group: list[Window] = []
     size = 0
     for window in windows:
-        if group and size + len(window.stretch) > _WORDS_PER_PASS:
+        if group and size + len(window.stretch) > _WORDS_AT_ONCE:
             yield group
             group, size = [], 0
         group.append(window)
@@ -155,6 +162,7 @@ def build_transformer_encoder(
     cloze_look_back: int = 70,
     version: int = 1,
     windows: Windowing | None = None,
+    adapter: str | None = None,
 ) -> TransformerEncoder:
     """A frozen masked language model with BERT's or RoBERTa's layout.
 
@@ -164,9 +172,12 @@ def build_transformer_encoder(
     cloze_look_back: How many words before a *one* are read with its noun masked.
     version: Of the features that are computed from the model's states and attention.
     windows: What is read. By default spacy_manaphor.Windows.v1 with its defaults.
+    adapter: The name of one in this package. It fits the presets' model alone.
     """
     check_at_least(2, layers=layers)
     check_at_least(0, cloze_look_back=cloze_look_back)
     check_version("The model's transformer encoder", version, _VERSION)
-    checkpoint = Checkpoint(name, revision, fingerprint)
+    if adapter is not None:
+        adapter_file(adapter)
+    checkpoint = Checkpoint(name, revision, fingerprint, adapter=adapter)
     return TransformerEncoder(checkpoint, layers, cloze_look_back, windows)

@@ -1,5 +1,7 @@
 """Link a window's nodes by the network's scores."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.special import softmax
 
@@ -15,9 +17,15 @@ from .nodes import EAR, VOICE, Place
 from .outlook import Outlook
 from .reader import Link, Reader
 
-#: A logit. The labelled scenes are too short to teach what a whole book's family does.
-_IMPLIED = 5.0
 _TALKERS = [CLASSES.index(name) for name in ("male", "female", "group", "organization")]
+
+
+class Decision(NamedTuple):
+    """`build_entity_tracker` says what each of these means."""
+
+    temperature: float
+    join_names_above: float
+    relative_bonus: float
 
 
 class Linker:
@@ -28,12 +36,10 @@ class Linker:
         outlook: Outlook,
         inputs: Inputs,
         scores: Scores,
-        temperature: float,
-        join_names_above: float,
+        decision: Decision,
     ) -> None:
         self.params, self.reader, self.scores = params, reader, scores
-        self.outlook = outlook
-        self.temperature, self.join_names_above = temperature, join_names_above
+        self.outlook, self.decision = outlook, decision
         self.classes = softmax(scores.classes, axis=1)
         self._right = inputs.right.tolist()
         self._starts = inputs.left.searchsorted(np.arange(len(reader.nodes) + 1))
@@ -71,7 +77,7 @@ class Linker:
         # Two characters who are joined by mistake stay so for the whole book.
         has_keys = bool(identity and identity.key and entity and entity.keys)
         is_unsettled = fits[best] == UNLIKE or (fits[best] == ALIKE and has_keys)
-        if is_unsettled and probs[best] < self.join_names_above:
+        if is_unsettled and probs[best] < self.decision.join_names_above:
             entity, best = None, 0
         is_predicate = sort < VOICE and nodes.words.dep[nodes.word[n]] == "attr"
         may_be_empty = (sort <= Sort.ONES or is_predicate) and not self.reader.key(n)
@@ -92,9 +98,10 @@ class Linker:
         logits = score_entities(self.params, self.scores.anaphors[n], ids, evidence)
         if candidates.implied:
             logits += [
-                _IMPLIED * (e in candidates.implied) for e in candidates.entities
+                self.decision.relative_bonus * (e in candidates.implied)
+                for e in candidates.entities
             ]
-        exps = np.exp((logits - logits.max()) / self.temperature)
+        exps = np.exp((logits - logits.max()) / self.decision.temperature)
         return exps / exps.sum()
 
 

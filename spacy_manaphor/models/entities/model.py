@@ -24,7 +24,7 @@ from .frames import Frame, letter_frames
 from .gold import UNKNOWN, Gold
 from .hand_set import HandSet, Tracked
 from .inputs import Inputs, make_inputs
-from .linking import Linker
+from .linking import Decision, Linker
 from .memory import Given, Memory
 from .network import TrackerNetwork
 from .nodes import Nodes, Place
@@ -93,15 +93,13 @@ class TrackerModel(AnaphorModel):
         network: Model,
         suggester: Suggester,
         reach: Reach,
-        temperature: float,
-        join_names_above: float,
+        decision: Decision,
         teaching: Teaching,
     ) -> None:
         super().__init__(encoder, network)
         self.suggester = suggester
         self.reach = reach
-        self.temperature = temperature
-        self.join_names_above = join_names_above
+        self.decision = decision
         self.teaching = teaching
 
     def track(
@@ -127,8 +125,7 @@ class TrackerModel(AnaphorModel):
         for reader, outlook, encoding in steps:
             inputs = make_inputs(reader.nodes, encoding, _undecided(reader.nodes))
             scores = self.network.predict(inputs)
-            settings = self.temperature, self.join_names_above
-            linker = Linker(params, reader, outlook, inputs, scores, *settings)
+            linker = Linker(params, reader, outlook, inputs, scores, self.decision)
             collector.add(reader, reader.read(linker.decide))
         for letter in letters:
             is_own = letter.speaker is memory.narrator and len(letters) == 1
@@ -159,8 +156,12 @@ class TrackerModel(AnaphorModel):
     def encoded(
         self, words: Words, start: int = 0
     ) -> Iterator[tuple[EntityWindow, Encoding]]:
-        for window in find_windows(words, self.suggester, self.reach, start):
-            yield window, next(self.encoder.encode([window], [window]))
+        windows = self.windows(words, start)
+        return zip(windows, self.encoder.encode(windows, ()), strict=True)
+
+    def windows(self, words: Words, start: int = 0) -> list[Any]:
+        found = find_windows(words, self.suggester, self.reach, start)
+        return [window for window in found if window.mentions or window.quotes]
 
     def examples(self, words: Words, gold: Results) -> list[tuple[Inputs, Targets]]:
         if gold.get("entities") is None:
@@ -207,6 +208,7 @@ def build_entity_tracker(
     rows: int,
     temperature: float = 1.0,
     join_names_above: float = 0.9,
+    relative_bonus: float = 5.0,
     max_words: int = 420,
     look_back: int = 100,
     look_ahead: int = 30,
@@ -221,6 +223,9 @@ def build_entity_tracker(
     temperature: Divides the logits.
     join_names_above: The probability at which two names that the spelling does not
         connect become one entity's.
+    relative_bonus: A logit for the one whom "her mother" implies, by what is known of
+        the family, and for the answer to "said Ann to Tom". The labelled scenes are
+        too short and too few to teach that.
     max_words: The size of a window.
     look_back, look_ahead: How many of its words are only context, at either end.
     slips: In training, how often a speaker or hearer who joins a talk with no cue is
@@ -242,6 +247,5 @@ def build_entity_tracker(
         network = TrackerNetwork(width, node_width, rows)
     reach = Reach(max_words, look_back, look_ahead)
     teaching = Teaching(slips, sparse_weight, max_pairs)
-    return TrackerModel(
-        encoder, network, suggester, reach, temperature, join_names_above, teaching
-    )
+    decision = Decision(temperature, join_names_above, relative_bonus)
+    return TrackerModel(encoder, network, suggester, reach, decision, teaching)

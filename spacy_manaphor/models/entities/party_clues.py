@@ -9,6 +9,7 @@ from .memory import Entity
 from .nodes import EAR, VOICE
 from .outlook import Outlook
 from .reader import Reader
+from .tags import is_spoken_to
 
 _FAR_SPEAKERS = 6
 
@@ -23,6 +24,20 @@ class PartyClues(Clues):
         people = islice(self.memory.recent("people"), 30)
         told = sorted(people, key=lambda entity: -entity.seen_in_narration)
         self.told = {entity: rank for rank, entity in enumerate(told[:4])}
+        if self.sort == VOICE and self.pause == 1 and not self.is_tagged:
+            self.implied = self._addressed()
+
+    def _addressed(self) -> list[Entity]:
+        """After a paragraph with "said Ann to the porter", the porter answers."""
+        nodes, hearer = self.reader.nodes, self.turns[0].hearer
+        is_told = any(
+            nodes.paragraph[n] == nodes.paragraph[self.n] - 1
+            and nodes.quote[n] < 0
+            and is_spoken_to(nodes.words, nodes.word[n])
+            and self.reader.entity(n) is hearer
+            for n in range(nodes.n_mentions)
+        )
+        return [hearer] if hearer and is_told else []
 
     def far(self) -> Iterable[Entity | None]:
         yield self.memory.narrator

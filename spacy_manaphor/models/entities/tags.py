@@ -63,6 +63,12 @@ def follows(words: Words, quote: Quoted, first: int, leads_on: bool) -> bool:
     )
 
 
+def is_spoken_to(words: Words, i: int) -> bool:
+    """True for the porter in "said Ann to the porter"."""
+    to = words.head[i]
+    return words.lower[to] == "to" and words.lemma[words.head[to]] in forms.SPEECH_VERBS
+
+
 def is_set_off(words: Words, first: int, head: int) -> bool:
     """Whether the mention stands like a vocative: "Come, my dear, sit down"."""
     if words.text[head][0] == "@" or words.lower_at(first - 1) == "@":

@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
 
-from ...text.anaphors import find_plurals
+from ...text.anaphors import find_ones, find_plurals
 from ...text.candidates import Suggester
 from ...text.kin import kin_form
 from ...text.plural_forms import may_be_plural
@@ -37,7 +38,7 @@ class EntityWindow(Window):
         mentions: list[int],
         quotes: list[Quoted],
     ) -> None:
-        super().__init__(words, stretch)
+        super().__init__(words, stretch, ones=find_ones(words, own))
         self.own = own
         self.quotes = quotes
         marks = [
@@ -45,7 +46,8 @@ class EntityWindow(Window):
         ]
         # The other models' anaphors, so that all can read this one encoding.
         anaphors = (i for i in stretch if may_be_plural(words, i) or kin_form(words, i))
-        self.points = sorted({*mentions, *marks, *anaphors})
+        for_ones = self.points if self.ones else ()
+        self.points = sorted({*mentions, *marks, *anaphors, *for_ones})
         # A name with a hyphen is one mention, headed by its last word.
         self.mentions = [
             i for i in mentions if hyphened_name_end(words, i) not in mentions
@@ -59,10 +61,24 @@ class EntityWindow(Window):
 def find_windows(
     words: Words, suggester: Suggester, reach: Reach, start: int = 0
 ) -> Iterator[EntityWindow]:
-    """Windows whose own words tile the text from word `start` on."""
+    """Windows whose own words tile the text from word `start` on.
+
+    They are found once for all models, each of which may add points to its copies.
+    """
+    if (key := ("windows", id(suggester), reach, start)) not in words.computed:
+        # With the suggester, so that no other gets its id.
+        words.computed[key] = suggester, list(_cut(words, suggester, reach, start))
+    return map(copy, words.computed[key][1])
+
+
+def _cut(
+    words: Words, suggester: Suggester, reach: Reach, start: int
+) -> Iterator[EntityWindow]:
     quotes = quoted_words(words)
     while start < len(words):
-        first = _boundary(words, start - reach.back - 25, start - reach.back + 25)
+        # The last window is filled up backwards, for the sake of a chat's last turn.
+        back = min(start - reach.back, len(words) - reach.size + 25)
+        first = _boundary(words, back - 25, back + 25)
         stop = len(words)
         if stop - first > reach.size:
             latest = first + reach.size - reach.ahead
@@ -71,10 +87,10 @@ def find_windows(
         at = bisect_left(quotes, first + 1, key=lambda quote: quote.end)
         until = bisect_left(quotes, stretch.stop, key=lambda quote: quote.start)
         mentions = _mentions(words, suggest(suggester, words, stretch), stretch)
-        if mentions or at < until:
-            yield EntityWindow(
-                words, stretch, range(start, stop), mentions, quotes[at:until]
-            )
+        own = range(start, stop)
+        window = EntityWindow(words, stretch, own, mentions, quotes[at:until])
+        if mentions or window.quotes or window.ones:
+            yield window
         start = stop
 
 

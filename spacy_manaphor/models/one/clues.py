@@ -11,6 +11,7 @@ from ..features import Ints, as_ids
 _DESCRIBING = ("amod", "compound", "nmod")
 _RIVALRY = frozenset("other another same such different similar first last".split())
 _MAX_CLIMB = 6
+N_CLUES = 18
 
 
 def clue_ids(words: Words, one: int, nouns: Sequence[int]) -> Ints:

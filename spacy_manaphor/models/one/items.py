@@ -19,8 +19,8 @@ from ...results.words import by_word
 from ...text import forms
 from ...text.anaphors import Finder, find_ones, find_plurals
 from ...text.candidates import Suggester
-from ...text.kin import kin_form, kin_phrase
-from ...text.series import find_series, item_extent
+from ...text.kin import kin_form, kin_phrase, place_picked
+from ...text.series import Series, extent_among, find_series, item_extent
 from ...text.traits import is_name
 from ...text.words import Words
 from ..base import AnaphorModel
@@ -31,31 +31,30 @@ from ..layers import Floats, Ints, split_rows
 from ..losses import binary_loss, choice_loss, softmax
 from ..pairs import Nodes, Pairs, PairScorer, View
 from ..windows import suggest
-from .clues import clue_ids
+from .clues import N_CLUES, clue_ids
 from .kin_sense import describe_kin
-from .picking import picking_ids, placed_item
+from .picking import N_PICKING, picking_ids, picks_several, placed_item
 from .ranker import anaphor_record, is_right_head, ranking_of
 from .uses import with_context
 
 #: Of the features in picking.py, and of the rules for the sense of the kin.
 _VERSION = 1
-# The columns of the scores. The last counts only where a word is paired with itself.
+# The columns of the scores. The last counts only for a word without mentions.
 _NOUN, _REFERENT, _IS_ANAPHOR = range(3)
-#: A logit. The labels have few lists from real text, so the network doubts them.
-_PLACED = 4.0
 _MAX_BEFORE, _MAX_AFTER = 64, 5
 _NO_NOUNS = forms.PRONOUNS | forms.PLURALS | forms.ONES | forms.INDEFINITES
+NO_REFERENT: Record = {"referent": None, "referent_score": 0.0}
 
 
 class ItemInputs(NamedTuple):
     words: Words
-    #: For each word: itself, which stands for "none", then the mentions near it.
+    #: For each word: itself, which stands for "none", then the mentions near it. A
+    #: word alone asks whether it is an anaphor.
     options: list[list[int]]
     nodes: Nodes
     pairs: Pairs
     runs: Ints
-    #: For each word, the mention that its place in a list settles, if one does.
-    placed: list[int | None]
+    series: list[Series]
 
 
 class Decision(NamedTuple):
@@ -65,6 +64,7 @@ class Decision(NamedTuple):
     kin_above: float
     referent_above: float
     share: float
+    place_bonus: float
 
 
 class ItemModel(AnaphorModel):
@@ -87,30 +87,34 @@ class ItemModel(AnaphorModel):
     ) -> list[Record]:
         """The ranker's records with referents, and the kin, from word `start` on."""
         records = {tuple(record["word"]): record for record in ones}
-        for inputs in self._inputs(words, ones, True, start):
-            runs = [len(some) for some in inputs.options]
-            (scores,) = self.predict([inputs])
-            for (i, *mentions), rows, placed in zip(
-                inputs.options, split_rows(scores, runs), inputs.placed, strict=True
-            ):
-                rows = rows / self.decision.temperature
-                if placed in mentions:
-                    rows[1 + mentions.index(placed), _REFERENT] += _PLACED
-                if ranked := by_word(words, [i], ones):
-                    sure = by_word(words, [i], uses).get(i, {}).get("score", 1.0)
-                    record = self._one(words, i, mentions, rows, sure, ranked[i])
-                elif (sure := expit(rows[0, _IS_ANAPHOR])) > self.decision.kin_above:
-                    record = self._kin(words, i, mentions, rows, sure)
-                else:
-                    continue
-                record |= self._referent(words, i, mentions, rows, sure)
-                records[tuple(record["word"])] = record
+        for window, encoding, kin, ranked in self._windows(words, ones, start):
+            sure = {
+                i: use.get("score", 1.0)
+                for i, use in by_word(words, ranked, uses).items()
+            }
+            if doubted := [i for i in kin if i not in ranked]:
+                (scores,) = self.predict(
+                    [self._preprocess(window, encoding, doubted, [])]
+                )
+                logits = scores[:, _IS_ANAPHOR] / self.decision.temperature
+                labels = np.array([_labels_item(window, i) for i in doubted])
+                chances = expit(logits + self.decision.place_bonus * labels)
+                found = zip(doubted, chances.tolist(), strict=True)
+                sure |= {i: p for i, p in found if p > self.decision.kin_above}
+            if selected := sorted({*ranked, *sure}):
+                inputs = self._preprocess(window, encoding, [], selected)
+                for record in self._records(inputs, ranked, sure):
+                    records[tuple(record["word"])] = record
         return [records[word] for word in sorted(records)]
 
     def examples(self, words: Words, gold: Results) -> list[tuple[Any, Any]]:
-        anaphors = gold.get("one_anaphors") or ()
-        found = self._inputs(words, anaphors, gold.get("has_all_kin", False), 0)
-        return [(inputs, self.targets(inputs, gold)) for inputs in found]
+        found, anaphors = [], gold.get("one_anaphors") or ()
+        for window, encoding, kin, labelled in self._windows(words, anaphors, 0):
+            doubted = kin * gold.get("has_all_kin", False)
+            if doubted or labelled:
+                inputs = self._preprocess(window, encoding, doubted, list(labelled))
+                found.append((inputs, self.targets(inputs, gold)))
+        return found
 
     def targets(self, inputs: ItemInputs, gold: Results) -> Any:
         words, rows = inputs.words, []
@@ -126,9 +130,7 @@ class ItemModel(AnaphorModel):
             if "referent" in label:
                 fits = (_is_item(words, j, i, label["referent"]) for j in mentions)
                 own[:, _REFERENT] = [label["referent"] is None, *fits]
-            own[:, _IS_ANAPHOR] = -1
-            if gold.get("has_all_kin") and words.lower[i] not in forms.ONES:
-                own[0, _IS_ANAPHOR] = bool(label)
+            own[:, _IS_ANAPHOR] = -1 if mentions else bool(label)
             rows.append(own)
         return np.concatenate(rows)
 
@@ -145,37 +147,43 @@ class ItemModel(AnaphorModel):
             total += loss
         return total, gradient
 
-    def _inputs(
-        self, words: Words, given: Sequence[Record], with_kin: bool, start: int
-    ) -> Iterator[ItemInputs]:
+    def _windows(
+        self, words: Words, records: Sequence[Record], start: int
+    ) -> Iterator[tuple[EntityWindow, Encoding, list[int], dict[int, Record]]]:
+        """Each with its possible kin, and with the records that it has."""
         rest = range(start, len(words))
-        kin = suggest(self.finder, words, rest)
-        wanted = set(by_word(words, [*find_ones(words, rest), *kin], given))
-        wanted.update(kin if with_kin else ())
+        kin = set(suggest(self.finder, words, rest))
         # "The two" is a plural.
-        wanted.difference_update(find_plurals(words, rest) if wanted else ())
-        if not wanted:
+        kin.difference_update(find_plurals(words, rest) if kin else ())
+        known = by_word(words, sorted({*find_ones(words, rest), *kin}), records)
+        if not (kin or known):
             return
-        for window in find_windows(words, self.suggester, self.reach, start):
-            if own := [i for i in window.own if i in wanted]:
-                # A user's own finder may give words that are not encoded otherwise.
-                window.points = sorted({*window.points, *own})
-                encoding = next(self.encoder.encode([window], [window]))
-                yield self._preprocess(window, encoding, own)
+        wanted = {
+            window: own
+            for window in find_windows(words, self.suggester, self.reach, start)
+            if (own := [i for i in window.own if i in kin or i in known])
+        }
+        for window, own in wanted.items():
+            # A user's own finder may give words that are not encoded otherwise.
+            window.points = sorted({*window.points, *own})
+        encodings = self.encoder.encode(list(wanted), ())
+        for (window, own), encoding in zip(wanted.items(), encodings, strict=True):
+            ranked = {i: known[i] for i in own if i in known}
+            yield window, encoding, [i for i in own if i in kin], ranked
 
     def _preprocess(
-        self, window: EntityWindow, encoding: Encoding, selected: list[int]
+        self,
+        window: EntityWindow,
+        encoding: Encoding,
+        doubted: list[int],
+        selected: list[int],
     ) -> ItemInputs:
+        """Most of the words in doubt are no anaphors, so they get no mentions."""
         words = window.words
-        mentions = [
-            i
-            for i in window.mentions
-            if words.lower[i] not in _NO_NOUNS
-            and words.opaque.get(i) != "address"
-            and (words.tag[i].startswith("NN") or not kin_form(words, i))
-        ]
-        series = find_series(words, mentions, window.stretch)
-        options, ids = [], []
+        options = [[i] for i in doubted]
+        ids = [np.zeros((len(doubted), N_CLUES + N_PICKING), dtype="int64")]
+        mentions = _items(window) if selected else []
+        series = find_series(words, mentions, window.stretch) if selected else []
         for i in selected:
             at = bisect_left(mentions, i)
             near = mentions[max(0, at - _MAX_BEFORE) : at + _MAX_AFTER]
@@ -185,12 +193,25 @@ class ItemModel(AnaphorModel):
             ids.append(np.hstack(clues))
         nodes = sorted({i for some in options for i in some})
         view = View(window, encoding, self.features(words, nodes))
-        left = np.repeat(selected, [len(some) for some in options])
+        left = np.repeat([*doubted, *selected], [len(some) for some in options])
         pairs = view.pairs(*np.searchsorted(nodes, [left, np.concatenate(options)]))
         pairs = pairs._replace(ids=np.hstack([pairs.ids, np.concatenate(ids)]))
-        described = with_context(view.nodes, words, nodes, selected)
-        placed = [placed_item(words, i, series) for i in selected]
-        return ItemInputs(words, options, described, pairs, np.ones_like(left), placed)
+        described = with_context(view.nodes, words, nodes, [*doubted, *selected])
+        return ItemInputs(words, options, described, pairs, np.ones_like(left), series)
+
+    def _records(
+        self, inputs: ItemInputs, ranked: dict[int, Record], chances: dict[int, float]
+    ) -> Iterator[Record]:
+        """chances: That each word is an anaphor."""
+        (scores,), words = self.predict([inputs]), inputs.words
+        runs = split_rows(scores, [len(some) for some in inputs.options])
+        for (i, *mentions), rows in zip(inputs.options, runs, strict=True):
+            rows, sure = rows / self.decision.temperature, chances.get(i, 1.0)
+            if i in ranked:
+                record = self._one(words, i, mentions, rows, sure, ranked[i])
+            else:
+                record = self._kin(words, i, mentions, rows, sure)
+            yield record | self._referent(inputs, i, mentions, rows[:, _REFERENT], sure)
 
     def _one(
         self,
@@ -230,23 +251,56 @@ class ItemModel(AnaphorModel):
         return record
 
     def _referent(
-        self, words: Words, i: int, mentions: list[int], rows: Floats, sure: float
+        self,
+        inputs: ItemInputs,
+        i: int,
+        mentions: list[int],
+        logits: Floats,
+        sure: float,
     ) -> Record:
         """The mentions of one name add up."""
-        _, *probs = (softmax(rows[:, _REFERENT]) * sure).tolist()
+        words, series = inputs.words, inputs.series
+        if picks_several(words, i):
+            return dict(NO_REFERENT)
+        if (placed := placed_item(words, i, series)) is not None:
+            if placed not in mentions:
+                # It is out of sight, or the parser found no noun in it.
+                mentions, logits = [*mentions, placed], np.r_[logits, logits.max() - 1]
+            logits[1 + mentions.index(placed)] += self.decision.place_bonus
+        _, *probs = (softmax(logits) * sure).tolist()
         totals: dict[object, float] = defaultdict(float)
         places: dict[object, tuple[int, int]] = {}
         for prob, j in sorted(zip(probs, mentions, strict=True))[-5:]:
-            extent = item_extent(words, j, i)
+            extent = extent_among(words, j, i, series)
             key = words.lower[extent[1]] if is_name(words, j) else extent
             if j < i:
                 totals[key] += prob
                 places[key] = extent
         best = max(totals, key=totals.__getitem__, default=None)
         if best is None or totals[best] <= self.decision.referent_above:
-            return {"referent": None, "referent_score": 0.0}
+            return dict(NO_REFERENT)
         span = words.offsets(*places[best])
         return {"referent": span, "referent_score": as_score(totals[best])}
+
+
+def _items(window: EntityWindow) -> list[int]:
+    words = window.words
+    return [
+        i
+        for i in window.mentions
+        if words.lower[i] not in _NO_NOUNS
+        and words.opaque.get(i) != "address"
+        and (words.tag[i].startswith("NN") or not kin_form(words, i))
+    ]
+
+
+def _labels_item(window: EntityWindow, i: int) -> bool:
+    """True for "option two" after a list."""
+    words = window.words
+    if kin_form(words, i) != "numeral" or place_picked(words, i) is None:
+        return False
+    series = find_series(words, _items(window), window.stretch)
+    return placed_item(words, i, series) is not None
 
 
 def _is_item(words: Words, j: int, anaphor: int, place: Sequence[int] | None) -> bool:
@@ -272,6 +326,7 @@ def build_item_model(
     kin_above: float = 0.25,
     referent_above: float = 0.4,
     share: float = 0.5,
+    place_bonus: float = 4.0,
     max_words: int = 420,
     look_back: int = 100,
     look_ahead: int = 30,
@@ -283,6 +338,8 @@ def build_item_model(
     kin_above: The probability at which a word other than *one* is an anaphor.
     referent_above: The probability that a referent needs.
     share: This network's part in choosing the noun of a *one*, beside the ranker.
+    place_bonus: A logit for the item at the place that the phrase names. The labels
+        have few lists from real text, so the network doubts them.
     max_words, look_back, look_ahead: As the tracker's, so that both read one window.
     version: Of the features.
     """
@@ -290,5 +347,5 @@ def build_item_model(
     with use_ops("numpy"):
         network = PairScorer("item_model", _IS_ANAPHOR + 1, width, rows)
     reach = Reach(max_words, look_back, look_ahead)
-    decision = Decision(temperature, kin_above, referent_above, share)
+    decision = Decision(temperature, kin_above, referent_above, share, place_bonus)
     return ItemModel(encoder, network, finder, suggester, features, reach, decision)

@@ -8,7 +8,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from ...text import forms
 from ...text.kin import kin_form, kin_phrase, place_picked
 from ...text.phrases import determiner
-from ...text.series import ALIKE, COORDINATED, LISTED, Series
+from ...text.series import ALIKE, COORDINATED, Series, offered_list
 from ...text.traits import is_name
 from ...text.words import Words
 from ..features import Ints, as_ids
@@ -18,6 +18,7 @@ _HIGH = "expensive pric big larg long lat heav high old fast dear cost"
 _OF_PRICE = ("cheap", "expensive", "pric", "dear", "cost")
 _NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
 _MAX_PROPERTY = 7
+N_PICKING = 8 + 3 * (ALIKE + 1)
 
 
 def picking_ids(
@@ -30,18 +31,20 @@ def picking_ids(
 
 def placed_item(words: Words, anaphor: int, series: Sequence[Series]) -> int | None:
     """The head that "the second one" or "the other" picks from a list just before."""
-    place, sentence = place_picked(words, anaphor), words.sentence[anaphor]
+    place = place_picked(words, anaphor)
     opening = words.lower[kin_phrase(words, anaphor).first]
     if opening == "the" and "other" in words.lower[anaphor - 1 : anaphor + 1]:
         return _left_over(words, anaphor, series)
-    for source in (LISTED, COORDINATED) if place and opening != "a" else ():
-        ending = (s for s in series if words.sentence[s.heads[-1]] == sentence - 1)
-        lists = [s.heads for s in ending if s.source == source]
-        # Of several readings of the latest list, the longest.
-        heads = max(lists, key=lambda heads: (heads[-1], len(heads)), default=[])
-        if place and abs(place) <= len(heads):
-            return heads[place - (place > 0)]
-    return None
+    if not place or opening == "a":
+        return None
+    offered = offered_list(words, anaphor, series, abs(place))
+    return offered.heads[place - (place > 0)] if offered else None
+
+
+def picks_several(words: Words, anaphor: int) -> bool:
+    """True for "the first and second one", which no one item can replace."""
+    before = range(kin_phrase(words, anaphor).first, anaphor)
+    return any(words.tag[i] == "CC" and place_picked(words, i - 1) for i in before)
 
 
 def _left_over(words: Words, anaphor: int, series: Sequence[Series]) -> int | None:

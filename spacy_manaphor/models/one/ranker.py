@@ -56,8 +56,8 @@ class AntecedentRanker(AnaphorModel):
         self.max_clozes = max_clozes
         self.n_candidates = n_candidates
 
-    def windows(self, words: Words) -> list[Window]:
-        return self.encoder.windowing.find(words, suggesters=[self.suggester])
+    def windows(self, words: Words, start: int = 0) -> list[Window]:
+        return self.encoder.windowing.find(words, None, [self.suggester], start)
 
     def select(self, window: Window, given: Sequence[Record]) -> list[int]:
         return list(by_word(window.words, window.ones, given))

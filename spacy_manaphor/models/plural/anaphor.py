@@ -13,7 +13,7 @@ from ..features import feature_id
 from .cast import Actor
 from .reader import Reader
 
-N_ACTOR_FEATURES, N_LINK_FEATURES = 21, 9
+N_ACTOR_FEATURES, N_LINK_FEATURES = 23, 9
 #: An actor's features are these many times their value, plus the anaphor's form.
 FORMS = len(Form)
 _WORDS = (6, 12, 24, 48, 100, 200, 400, 900, 2500, 10**6)
@@ -21,6 +21,7 @@ _WEIGHTS = (0.05, 0.3, 0.8, 1.5, 3, 6, 12, 30)
 _TURNS = (1, 2, 3, 4, 6, 9, 15, 10**6)
 _SCORES = (0.01, 0.5, 0.7, 0.9, 0.99)
 _KINDS = {"person": 0, "group": 1, "organization": 2, "place": 3}
+_THINGS = frozenset({Sort.THING, Sort.OTHER, Sort.IT, Sort.ONE, Sort.ONES})
 _FAR_PEOPLE, _MAIN_PEOPLE, _NAMESAKES, _AHEAD = 10, 4, 6, 300
 
 
@@ -90,6 +91,7 @@ class Anaphor:
             if (actor := cast.party(later.speaker)) and actor is not last:
                 last, turns = actor, turns + 1
                 self._next.setdefault(actor, turns)
+        self.present = self._present()
 
     def ids(self) -> list[int]:
         words, i, form = self.reader.words, self.i, int(self.form)
@@ -106,7 +108,7 @@ class Anaphor:
             f"{form} {words.dep[i]} {words.lemma[head]}",
             f"{form} {determiner(words, i)} {owner}",
             f"{form} {word(sentence.stop - 1) == '?'} {word(sentence.stop - 2) == '?'}",
-            f"{form} {min(len(self._present()), 5)} {self.place > 0}",
+            f"{form} {min(len(self.present), 5)} {self.place > 0}",
         ]
         return list(map(feature_id, features))
 
@@ -124,7 +126,7 @@ class Anaphor:
             *islice(
                 (a for s in sorted(self._stems) for a in cast.called(s)), _NAMESAKES
             ),
-            *self._present(),
+            *self.present,
             *known[:_FAR_PEOPLE],
             *near[12:],
             *main[:_MAIN_PEOPLE],
@@ -137,36 +139,34 @@ class Anaphor:
     def describe(self, actor: Actor, rank: int, is_near: bool) -> list[int]:
         """rank: Among the candidates, by how lately they were seen."""
         now, turns, place = self.now, self.reader.cast.turns, self.place
-        near, far, ever = (bisect_right(_WEIGHTS, w) for w in actor.weights_at(now))
+        near, far, ever = [bisect_right(_WEIGHTS, w) for w in actor.weights_at(now)]
         party = (actor is self.speaker) + 2 * (actor in self.hearers)
         party += 4 * (actor is self.reader.cast.narrator)
-        spoke, heard = (
+        spoke, heard = [
             bisect_right(_TURNS, turns - turn) if now - time < 1500 else 9
             for time, turn in (actor.spoke, actor.heard)
-        )
-        seen, narrated, subject, called, said = (
-            bisect_right(_WORDS, now - time)
-            for time in (
-                actor.seen,
-                actor.narrated,
-                actor.subject,
-                actor.called,
-                actor.spoke[0],
-            )
-        )
+        ]
+        times = actor.seen, actor.narrated, actor.subject, actor.called, actor.spoke[0]
+        seen, narrated, subject, called, said = [
+            bisect_right(_WORDS, now - time) for time in times
+        ]
+        sex, is_named = actor.sex, actor.is_named
         kind = _KINDS.get(actor.kind, 4) * 2 + actor.is_plural
         is_kin = self.speaker is not None and not self.speaker.words.keys().isdisjoint(
             actor.words
         )
-        where = place > 0
+        where, surname = place > 0, actor.surname
+        # "Her sisters" have her surname, and "the Vanes" have theirs.
+        is_owners = self._owner is not None and self._owner.surname == surname
+        family = is_owners + 2 * (surname.lower() in self._stems) if surname else 0
         values = [
-            kind * 2 + actor.is_named,
+            kind * 2 + is_named,
             (actor.sort + 1) * 2 + (actor.entity is None),
             seen * 2 + is_near,
             min(rank, 12) * 2 + actor.is_animate,
             near * 2 + where,
             far * 2 + where,
-            ever * 2 + actor.is_named,
+            ever * 2 + is_named,
             party * 5 + place,
             party * 2 + where,
             spoke * 2 + where,
@@ -179,11 +179,14 @@ class Anaphor:
             (actor.governor == self._governor) * 2
             + self.plural.lower.endswith("selves"),
             (not self._stems.isdisjoint(actor.words)) * 2 + (actor is self._owner),
-            self._sex * 3 + actor.sex,
+            self._sex * 3 + sex,
             bisect_right(_SCORES, actor.score) * 2 + (actor.count > 0),
             (is_kin and not party & 1) * 2 + (actor is self.own),
+            ((actor in self.present) * 6 + min(len(self.present), 5)) * 5 + place,
+            (family * 3 + self._sex) * 3 + sex,
         ]
-        return [value * FORMS + self.form for value in values]
+        form = int(self.form)
+        return [value * FORMS + form for value in values]
 
     def compare(self, other: Plural, rank: int, is_near: bool) -> list[int]:
         """The features of continuing an earlier plural."""
@@ -220,4 +223,4 @@ class Anaphor:
 
 
 def is_thing(sort: int) -> bool:
-    return sort in (Sort.THING, Sort.OTHER, Sort.IT, Sort.ONE, Sort.ONES)
+    return sort in _THINGS

@@ -1,6 +1,6 @@
 """What is remembered of everyone who could be a member."""
 
-from collections import Counter, OrderedDict, deque
+from collections import OrderedDict, deque
 from collections.abc import Container, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -15,7 +15,8 @@ SPANS = (120, 800, 8000)
 _MAX_RECENT, _MAX_PER_WORD, _MAX_WORDS, _MAX_LISTS = 80, 8, 12, 200
 _MAX_PLACES = 40
 _PERSONS = {*MALE, *FEMALE, Sort.PERSON, Sort.SPEAKER, Sort.HEARER}
-_KINDS = dict.fromkeys((*_PERSONS, Sort.INDEFINITE), "person")
+_MAYBE_PERSONS = (Sort.NAME, Sort.ANIMAL)
+_KINDS: dict[int, str] = dict.fromkeys((*_PERSONS, Sort.INDEFINITE), "person")
 _KINDS |= dict.fromkeys((Sort.PEOPLE, Sort.PLURAL_NAME, Sort.COLLECTIVE), "group")
 
 
@@ -38,7 +39,8 @@ class Actor:
     score: float = 1.0
     #: The lemmas of its latest nouns, and the parts of its names.
     words: dict[str, None] = field(default_factory=dict)
-    sexes: Counter[int] = field(default_factory=Counter)
+    #: How many of its mentions are neither male nor female, male, and female.
+    sexes: list[int] = field(default_factory=lambda: [0, 0, 0])
     count: int = 0
     weights: tuple[float, ...] = (0.0,) * len(SPANS)
     seen: int = NEVER
@@ -52,13 +54,12 @@ class Actor:
 
     @property
     def kind(self) -> str:
-        return (self.entity or {}).get("kind") or _KINDS.get(
-            Sort(max(self.sort, 0)), "thing"
-        )
+        kind = self.entity and self.entity.get("kind")
+        return kind or _KINDS.get(max(self.sort, 0), "thing")
 
     @property
     def is_animate(self) -> bool:
-        is_unsure = self.entity is None and self.sort in (Sort.NAME, Sort.ANIMAL)
+        is_unsure = self.entity is None and self.sort in _MAYBE_PERSONS
         return is_unsure or self.kind in ("person", "group")
 
     @property
@@ -73,6 +74,12 @@ class Actor:
     def sex(self) -> int:
         """0 if unknown, 1 for male and 2 for female."""
         return (self.sexes[1] > self.sexes[2]) + 2 * (self.sexes[2] > self.sexes[1])
+
+    @property
+    def surname(self) -> str:
+        """The last word of a name that has several."""
+        name = self.entity and self.entity.get("is_named") and self.entity["name"]
+        return name.partition(" ")[2].rpartition(" ")[2] if name else ""
 
     def weights_at(self, now: int) -> list[float]:
         age = max(0, now - self.seen)

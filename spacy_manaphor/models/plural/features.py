@@ -35,6 +35,7 @@ def describe_members(
         mates = (own.sum() - own) / (len(listed) - 1) * np.exp(-age / 300)
         history[inside, 12] = np.maximum(history[inside, 12], mates)
     history[:, 13] = scores.members.clip(-8, 8) / 4
+    history[: len(actors), 14] = _relatives(item)[:, short[:3]] @ likely
     return history
 
 
@@ -68,7 +69,12 @@ def describe_options(
 
     chances = sigmoid(members)
     speaks, hears = has((plural.speaker,)), has(plural.hearers)
-    animate, several, named, sex = item.traits.T
+    animate, several, named, sex, present, _ = item.traits.T
+    own = inside[:, : len(present)]
+    talking = own @ present
+    # A "you" is all the company without its speaker.
+    missing = present.sum() - talking - (plural.form == Form.YOU)
+    kin = ((own @ _relatives(item)) * own).sum(1) / np.maximum(size * (size - 1), 1)
     ages = np.array([item.lists.get(some, 1e9) for some in sets], "float32")
     columns = [
         *(size == n for n in (2, 3, 4)),
@@ -88,6 +94,11 @@ def describe_options(
         share(several) > 0,
         share(named),
         share(sex == 1) * share(sex == 2) * 4,
+        talking / np.maximum(size, 1),
+        (size > 1) * (missing <= 0) * (talking == size),
+        (size > 1) * missing.clip(0, 3) / 2,
+        kin,
+        kin * (size == 2) * share(sex == 1) * share(sex == 2) * 4,
         (chances * inside + (1 - inside)).min(1) * (size > 1),
         (chances * (1 - inside)).max(1) * (size > 1),
         share(chances),
@@ -119,6 +130,12 @@ def _marginals(beliefs: Beliefs, place: dict[int, int], of_sets: bool = True) ->
         if isinstance(answer, frozenset) and (len(answer) > 1) == of_sets:
             found[[place[actor] for actor in answer if actor in place]] += chance
     return found
+
+
+def _relatives(item: Item) -> Floats:
+    """1 for each two candidates who share a surname."""
+    family = item.traits[:, -1]
+    return (family[:, None] == family) - np.eye(len(family), dtype="float32")
 
 
 def _together(groups: Groups, some: list[int], others: list[int], now: int) -> Floats:

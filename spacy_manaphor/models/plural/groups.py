@@ -85,6 +85,12 @@ class Groups:
             for pair in combinations(sorted(answer), 2):
                 self.pairs.add(pair, chance, plural.now)
 
+    def usual(self, members: Sequence[int], most: int) -> list[frozenset[int]]:
+        """The sets in which these have most often been together, however long ago."""
+        latest, wanted = self.sets.latest, frozenset(members)
+        theirs = filter(wanted.issubset, latest)
+        return sorted(theirs, key=lambda some: -latest[some][len(SPANS) - 1])[:most]
+
     def actors(self) -> set[int]:
         """Everyone who could yet be in an answer."""
         answers = [*self.sets.latest, *(a for b in self.beliefs.values() for a in b)]

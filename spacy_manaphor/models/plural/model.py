@@ -20,8 +20,9 @@ from ..entities.windows import EntityWindow, Reach, find_windows
 from ..features import Featurizer
 from ..windows import suggest
 from .calibration import UNCALIBRATED
+from .corrections import correct
 from .network import NONE, PluralNetwork, Scores
-from .options import choose, is_ruled_out, with_whole_list, without_server
+from .options import choose, is_ruled_out
 from .output import Decision, Writer
 from .question import Asker, Question
 from .reader import Reader
@@ -81,9 +82,7 @@ class PluralModel(AnaphorModel):
                     scene.groups.add(item.plural, {NONE: 1.0})
                     continue
                 choice = choose(params, own, item, scene.groups, self.shortlist)
-                choice = without_server(
-                    with_whole_list(choice, item, words), item, words
-                )
+                choice = correct(choice, item, words)
                 scene.groups.add(item.plural, choice.beliefs)
                 writer.add(item, own, choice)
         scene.tidy()
@@ -123,7 +122,7 @@ class PluralModel(AnaphorModel):
             # Every word that a user's own finder gives is encoded, and gets a record.
             if is_custom := self.finder is not find_sets:
                 window.points = sorted({*window.points, *anaphors})
-            encoding = next(self.encoder.encode([window], [window]))
+            encoding = next(self.encoder.encode([window], ()))
             anaphors = sorted(set(anaphors).intersection(window.points))
             question = asker.ask(window, anaphors, encoding)
             if question and is_custom:

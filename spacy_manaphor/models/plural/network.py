@@ -32,7 +32,7 @@ from .question import Inputs
 
 #: Types of answer. UNLISTED is any set that is not among the options.
 NONE, UNRESOLVED, UNLISTED, GROUP, SET = range(5)
-N_HISTORY, N_OPTION_FEATURES = 14, 44
+N_HISTORY, N_OPTION_FEATURES = 15, 49
 #: These standardise the frozen inputs, and are not learned.
 FIXED = ("state_mean", "state_scale", "link_mean", "link_scale")
 #: For each input of ids, its table and that table's multiple of `rows`.

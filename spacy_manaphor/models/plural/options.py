@@ -1,13 +1,12 @@
 """The answers that compete for one anaphor, and how likely each is."""
 
 from functools import cache
-from itertools import combinations, islice
+from itertools import combinations, compress, islice
 from typing import NamedTuple
 
 import numpy as np
 
 from ...text.plural_forms import Form
-from ...text.words import Words
 from ..arrays import Params, log_softmax, sigmoid
 from ..layers import Floats
 from .features import describe_members, describe_options
@@ -24,10 +23,6 @@ from .network import (
 from .question import Item
 
 _MAX_GROUPS, _MAX_NEW_SETS, _MAX_OLD_SETS, _MAX_SIZE = 4, 24, 8, 12
-_CUSTOMERS = frozenset({"user", "customer", "client"})
-_SERVERS = frozenset({"agent", "assistant", "system", "bot"})
-#: In words.
-_JUST_NOW = 12
 _SURELY = np.log(0.97)
 
 
@@ -71,42 +66,6 @@ def choose(
         sigmoid(members),
         dict(zip(answers, chances, strict=True)),
     )
-
-
-def with_whole_list(choice: Choice, item: Item, words: Words) -> Choice:
-    """People are often left out of a list just before. Things and bullets are not."""
-    listed, age = next(iter(item.lists.items()), (frozenset[int](), _JUST_NOW))
-    is_open = item.plural.form == Form.THEY and not item.plural.count
-    if not (age < _JUST_NOW and is_open and listed in choice.beliefs):
-        return choice
-    is_of_people = item.traits[np.isin(item.actors, list(listed)), 0].all()
-    if is_of_people and all(heads[-1] != item.word - age for heads in words.lists):
-        return choice
-    parts = [a for a in choice.beliefs if isinstance(a, frozenset) and a < listed]
-    partial: list[Answer] = [*(a for a in parts if len(a) > 1), UNLISTED]
-    if (chance := sum(map(choice.beliefs.__getitem__, partial))) < 0.5:
-        return choice
-    whole = {listed: choice.beliefs[listed] + chance}
-    beliefs = choice.beliefs | dict.fromkeys(partial, 0.0) | whole
-    return choice._replace(beliefs=beliefs)
-
-
-def without_server(choice: Choice, item: Item, words: Words) -> Choice:
-    """A customer's "we" does not hold the agent, nor the other way round."""
-    i, plural = item.word, item.plural
-    speaker, hearer = ((at[i] or "").lower() for at in (words.speaker, words.hearer))
-    is_service = {speaker, hearer} <= _CUSTOMERS | _SERVERS
-    if plural.form != Form.WE or plural.lower == "'s" or not is_service:
-        return choice
-    both = [a for a in choice.beliefs if isinstance(a, frozenset) and is_set(a)]
-    both = [a for a in both if not a.isdisjoint(plural.hearers)]
-    # A firm's "we" has no members, but a customer's holds the customer.
-    wrong: list[Answer] = [*both, *[NONE] * (speaker in _CUSTOMERS)]
-    vague = choice.beliefs[UNRESOLVED] + sum(map(choice.beliefs.__getitem__, wrong))
-    members = choice.members.copy()
-    members[: len(item.actors)] *= ~np.isin(item.actors, plural.hearers)
-    beliefs = choice.beliefs | dict.fromkeys(wrong, 0.0) | {UNRESOLVED: vague}
-    return choice._replace(beliefs=beliefs, members=members)
 
 
 def _for_noun(carried: Beliefs) -> Beliefs:
@@ -155,7 +114,16 @@ def _answers(
     taken = sorted(carried, key=carried.__getitem__, reverse=True)
     same = wording(plural)
     named = (a for a, words in reversed(groups.named.latest) if words == same)
-    for some in (taken, reversed(groups.sets.latest), item.lists, named):
+    company = frozenset(compress(actors, item.traits[:, 4].tolist()))
+    usual = groups.usual(ranked[:2], _MAX_OLD_SETS // 2)
+    for some in (
+        taken,
+        reversed(groups.sets.latest),
+        item.lists,
+        named,
+        usual,
+        [company],
+    ):
         sets += islice(filter(is_set, some), _MAX_OLD_SETS)  # type: ignore[arg-type]
     if speaker is not None and plural.form <= Form.YOU:
         is_we = plural.form == Form.WE

@@ -53,7 +53,8 @@ class Item(NamedTuple):
     #: Whether its words are surely the speaker's own, and not ones that they quote.
     is_direct: bool
     actors: list[int]
-    #: For each of those: whether it is animate, is plural, is named, and its sex.
+    #: For each of those: whether it is animate, plural and named, its sex, whether it
+    #: takes part in the talk, and a number that it shares with its surname's bearers.
     traits: NDArray[np.int8]
     #: The words of each one's mentions, as in `Inputs.actor_pairs`.
     mentions: list[list[int]]
@@ -173,7 +174,11 @@ class Asker:
         first = max(i - 80, speech.start + 1 if speech else 0)
         marks = [j for j in range(first, i) if words.text[j] in ("'", '"')]
         is_nested = bool(speech and marks) and not words.touches(marks[-1])
-        traits = [(a.is_animate, a.is_plural, a.is_named, a.sex) for a in actors]
+        surnames = [actor.surname or n for n, actor in enumerate(actors)]
+        traits = [
+            (a.is_animate, a.is_plural, a.is_named, a.sex, a in anaphor.present, family)
+            for a, family in zip(actors, map(surnames.index, surnames), strict=True)
+        ]
         lists = islice(reversed(self.reader.cast.lists.items()), _MAX_LISTS)
         return Item(
             i,
@@ -181,7 +186,7 @@ class Asker:
             is_always_anaphor(words, i),
             not is_nested,
             [actor.serial for actor in actors],
-            np.array(traits, dtype="int8").reshape(len(actors), 4),
+            np.array(traits, dtype="int8").reshape(len(actors), 6),
             paired,
             [plural.number for plural in earlier],
             {listed: anaphor.now - time for listed, time in lists},

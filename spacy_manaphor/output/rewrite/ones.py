@@ -42,6 +42,8 @@ def edit_kin(doc: Doc, words: Words, records: Iterable[Record]) -> Iterator[Edit
         if not (inside and anaphor.fill and _has_noun(anaphor)):
             continue
         first = inside[-1]
+        if anaphor.form == "adjective" and words.dep[first] in ("attr", "acomp"):
+            continue  # "Which hotel is the cheapest?" says it all.
         last = first + (words.lower_at(first + 1) == "more")
         said = words.quoted(first, last)
         if words.lower[first] == "others":

@@ -76,10 +76,25 @@ def edit_pronouns(
             continue
         is_they = words.lower[i] in forms.THEY
         slot = find_slot(words, i, True) if is_they else find_singular_slot(words, i)
+        if is_part := words.lower[i - 1 : i + 1] == ["of", "them"]:
+            slot = Slot(i, i, *words.offsets(i), "object")
         label = label_entity(words, i, entity) if slot else None
+        if is_part and label:
+            label = _as_whole(label, is_counted=find_slot(words, i) != slot)
         if slot and label and _fits(slot, label, is_they):
             spelled.add(key)
             yield list(_edits(words, slot, label, anaphor))
+
+
+def _as_whole(label: Label, is_counted: bool) -> Label | None:
+    """is_counted: As in "any of them", and not in "photos of them"."""
+    if not is_counted:
+        return label
+    opening = label.text.split()[0]
+    is_bare = opening.islower() and opening not in forms.DETERMINERS | forms.POSSESSIVES
+    if label.is_plural:
+        return label._replace(text=f"the {label.text}") if is_bare else label
+    return None
 
 
 def _fits(slot: Slot, label: Label, is_they: bool) -> bool:

@@ -14,7 +14,7 @@ from .guard import is_safe
 from .ones import edit_kin, edit_ones
 from .plurals import edit_plurals
 from .pronouns import Pronoun, edit_pronouns, group_pronouns, singular_pronouns
-from .referents import edit_referents
+from .referents import edit_choices, edit_referents
 
 KINDS = ("one", *SET_KINDS)
 ALL_KINDS = (*KINDS, "group", "pronoun", "noun", "referent")
@@ -68,14 +68,17 @@ def _propose(
     end = start + len(part.text)
     shown = words.within((start, end))
 
-    def inside(attribute: str, score: str = "score") -> list[Record]:
+    def every(attribute: str) -> Sequence[Record]:
         records = storage.records(doc, attribute)
-        records = records[first_from(records, start) : first_from(records, end)]
-        return [record for record in records if record.get(score, 1.0) >= min_score]
+        return records[first_from(records, start) : first_from(records, end)]
+
+    def inside(attribute: str, score: str = "score") -> list[Record]:
+        return [r for r in every(attribute) if r.get(score, 1.0) >= min_score]
 
     if "referent" in kinds:
         picking = inside("one_anaphors", "referent_score")
         yield from edit_referents(doc, words, (r for r in picking if r.get("referent")))
+        yield from edit_choices(doc, words, every("one_anaphors"), shown)
     ones, plurals = inside("one_anaphors"), inside("plural_anaphors")
     sets = (r for r in plurals if r["kind"] in SET_KINDS and r["kind"] in kinds)
     found = [*edit_plurals(doc, words, sets, shown, with_either="group" in kinds)]

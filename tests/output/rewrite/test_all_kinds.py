@@ -37,12 +37,31 @@ PHONES = "I have the Pixel 8 and the Galaxy S24."
             "Is either the Pixel 8 or the Galaxy S24 waterproof?",
         ),
         ("You have two alarms. One is at 6.", "And the other?", "And the other alarm?"),
+        (
+            HOTELS,
+            "Which one is cheaper?",
+            "Which of the Ritz and the Savoy is cheaper?",
+        ),
+        (
+            "You have new messages.",
+            "Are any of them urgent?",
+            "Are any of the new messages urgent?",
+        ),
         ("Ivo Hale is calling.", "Tell him I'm out.", "Tell Ivo Hale I'm out."),
     ],
 )
 def test_turns(nlp, offer, answer, right):
     doc = from_turns(nlp, [("agent", offer), ("user", answer)])
     assert rewrite(doc.spans["turns"][-1], kinds="all").text == right
+
+
+def test_which_one_takes_no_list_that_offers_nothing(nlp):
+    turns = [
+        ("agent", "Each hotel has a pool and a gym."),
+        ("user", "Which one is new?"),
+    ]
+    doc = from_turns(nlp, turns)
+    assert "pool" not in rewrite(doc.spans["turns"][-1], kinds="all").text
 
 
 def test_a_paragraph_names_what_it_speaks_of(nlp):

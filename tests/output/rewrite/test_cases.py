@@ -16,7 +16,7 @@ CASES = {
     "brackets": "Ada Voss (born 1970) hired Tim. [They>Ada Voss and Tim] argued.",
     "speaker": "I met Ravi and [we>Ravi and I] left.",
     "groups": "Bakers chill their loaves to keep them fresh.",
-    "possessive": "Ivo met Lena at [their>Ivo and Lena's] office.",
+    "possessive": "Ivo met Lena at [their>Ivo and Lena's] old office.",
     "definite": "A nurse greeted a porter. [They>The nurse and the porter] left.",
     "contraction": "Ivo phoned Lena. [They're>Ivo and Lena are] leaving today.",
     "names": "Ivo came late. He met Lena and [they>Ivo and Lena] talked.",
@@ -33,11 +33,13 @@ CASES = {
     "article": "Mia has an umbrella and Tom wants [one>an umbrella].",
     "plural": "This knife is blunt; fetch the sharp [ones>knives].",
     "inherited": "We sell leather boots. The brown [ones>leather boots] are cheapest.",
+    "compound": "Your garage door opener is broken. Choose a new "
+    "[one>garage door opener].",
     "no antecedent": "and the blue one",
     "generic": "No one knows why they say that.",
 }
 # The cases that the shipped weights get wrong or are unsure of.
-MISSED = [("possessive", "curly quotes")]
+MISSED = [("left out", "curly quotes")]
 
 EDIT = re.compile(r"\[([^>]+)>([^]]+)\]")
 

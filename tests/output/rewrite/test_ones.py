@@ -21,6 +21,7 @@ from spacy_manaphor import rewrite
         ("This [analysis] is weak. We need better <ones>.", "better analyses."),
         ("My [snowman] melted. We built new <ones>.", "new snowmen."),
         ("Mia has a [uniform] and Tom wants <one>.", "Tom wants a uniform."),
+        ("Mia has an [SUV] and Tom wants <one>.", "Tom wants an SUV."),
         ("Mia has an [MBA] and Tom wants <one>.", "Tom wants an MBA."),
         ("This [DVD] skips. Get new <ones>.", "Get new DVDs."),
         ("[Lamps] sell well. I want a tall <one>.", "a tall lamp."),

@@ -1,0 +1,1 @@
+"""Adapt the top layers of the `accurate` preset's encoder to anaphora."""
