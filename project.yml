@@ -28,6 +28,7 @@ workflows:
     - install-accurate
     - train-accurate-items
     - calibrate-accurate
+    - distil
     - pretrain-student
     - train-fast-entity-tracker
     - install-fast-entity-tracker
@@ -90,6 +91,8 @@ commands:
       - "python -m project.adapter configs/accurate/entity_tracker.cfg ${vars.work}/corpus/adapter-train"
     deps:
       - "${vars.work}/corpus/adapter-train"
+    outputs:
+      - "spacy_manaphor/data/adapters"
 
   - name: train-accurate-entity-tracker
     help: "Train the accurate preset's entity_tracker"
@@ -209,12 +212,32 @@ commands:
         python -m project.calibrate accurate corpus ${vars.upstream}
         --cache ${vars.work}/cache
 
+  - name: distil
+    help: "Let the accurate preset label more passages, for the fast one to learn from"
+    script:
+      - >-
+        python -m project.distil corpus ${vars.upstream} ${vars.work}/corpus
+        ${vars.work}/taught --base ${vars.base} --cache ${vars.work}/cache
+    deps:
+      - "spacy_manaphor/weights/accurate"
+      - "${vars.work}/corpus/one-and-kin-train"
+      - "${vars.work}/corpus/items-train"
+      - "${vars.work}/corpus/sets-train"
+    outputs:
+      - "${vars.work}/taught"
+
   - name: pretrain-student
     help: "Replace the fast preset's encoder, by training it to imitate the accurate one's"
     script:
-      - "python -m project.student ${vars.work}/corpus/entities-train --cache ${vars.work}/cache"
+      - >-
+        python -m project.student ${vars.work}/corpus/entities-train
+        ${vars.work}/taught/one-and-kin-train --cache ${vars.work}/cache
     deps:
+      - "spacy_manaphor/data/adapters"
       - "${vars.work}/corpus/entities-train"
+      - "${vars.work}/taught/one-and-kin-train"
+    outputs:
+      - "spacy_manaphor/data/student.npz"
 
   - name: train-fast-entity-tracker
     help: "Train the fast preset's entity_tracker"
@@ -245,12 +268,12 @@ commands:
       - >-
         python -m spacy train configs/fast/one_classifier.cfg
         --output ${vars.work}/training/fast/one_classifier
-        --paths.train ${vars.work}/corpus/one-and-kin-train
+        --paths.train ${vars.work}/taught/one-and-kin-train
         --paths.dev ${vars.work}/corpus/one-dev
     deps:
       - "configs/fast/one_classifier.cfg"
       - "spacy_manaphor/data/student.npz"
-      - "${vars.work}/corpus/one-and-kin-train"
+      - "${vars.work}/taught/one-and-kin-train"
       - "${vars.work}/corpus/one-dev"
     outputs:
       - "${vars.work}/training/fast/one_classifier/model-last"
@@ -261,12 +284,12 @@ commands:
       - >-
         python -m spacy train configs/fast/one_antecedent.cfg
         --output ${vars.work}/training/fast/one_antecedent
-        --paths.train ${vars.work}/corpus/one-and-kin-train
+        --paths.train ${vars.work}/taught/one-and-kin-train
         --paths.dev ${vars.work}/corpus/one-dev
     deps:
       - "configs/fast/one_antecedent.cfg"
       - "spacy_manaphor/data/student.npz"
-      - "${vars.work}/corpus/one-and-kin-train"
+      - "${vars.work}/taught/one-and-kin-train"
       - "${vars.work}/corpus/one-dev"
     outputs:
       - "${vars.work}/training/fast/one_antecedent/model-last"
@@ -277,13 +300,13 @@ commands:
       - >-
         python -m spacy train configs/fast/plural_clusterer.cfg
         --output ${vars.work}/training/fast/plural_clusterer
-        --paths.train ${vars.work}/corpus/sets-train
+        --paths.train ${vars.work}/taught/sets-train
         --paths.dev ${vars.work}/corpus/sets-dev
     deps:
       - "configs/fast/plural_clusterer.cfg"
       - "spacy_manaphor/data/student.npz"
       - "${vars.work}/training/fast/entity_tracker/model-last"
-      - "${vars.work}/corpus/sets-train"
+      - "${vars.work}/taught/sets-train"
       - "${vars.work}/corpus/sets-dev"
     outputs:
       - "${vars.work}/training/fast/plural_clusterer/model-last"
@@ -318,7 +341,7 @@ commands:
       - >-
         python -m spacy train configs/fast/items.cfg
         --output ${vars.work}/training/fast/items
-        --paths.train ${vars.work}/corpus/items-train
+        --paths.train ${vars.work}/taught/items-train
         --paths.dev ${vars.work}/corpus/items-dev
       - "python -m project.install ${vars.work}/training/fast/items/model-last fast"
 

@@ -29,7 +29,7 @@ _CHARACTERS_PER_WORD = 4.7
 def calibrate(
     preset: str, corpus: Path, upstream: Path, cache: Path | None = None
 ) -> None:
-    """On the dev novels with people's labels, and on present-dev."""
+    """On PDNC, Pride and Prejudice before its test part, and present-dev."""
     nlp = load_for_books(preset, cache)
     model = nlp.get_pipe("plural_clusterer").parts["model"]  # type: ignore[attr-defined]
     model.decision = replace(model.decision, calibration=UNCALIBRATED)

@@ -8,7 +8,14 @@ import srsly
 
 from spacy_manaphor.results.schema import Record
 from spacy_manaphor.training.conllu import read_conllu
-from spacy_manaphor.training.sources import is_non_commercial, spaced_name
+from spacy_manaphor.training.sources import spaced_name
+
+_NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow", "reddit")
+
+
+def is_non_commercial(file: str) -> bool:
+    """Whether a document's licence would keep companies from using the weights."""
+    return any(f"GUM_{genre}_" in file for genre in _NON_COMMERCIAL_GENRES)
 
 
 def documents(gum: Path, split: str) -> list[Path]:

@@ -13,9 +13,9 @@ from spacy_manaphor.results.schema import Record
 from spacy_manaphor.training.convert import load_base, save
 from spacy_manaphor.training.labels import read_gold
 from spacy_manaphor.training.reading import Passage
-from spacy_manaphor.training.sources import is_non_commercial
 
 from .entity_sets import read_entity_sets
+from .gum import is_non_commercial
 from .joining import join_passages
 from .kin.gold import kin_files, read_kin, read_things
 from .litbank.chains import read_chains

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 import torch
 import typer
+from spacy.training.batchers import minibatch_by_words
 from torch import Tensor
 from torch.nn import functional
 
@@ -16,7 +17,7 @@ from spacy_manaphor.cores import count_cores
 from .lessons import TASKS, Lesson
 from .network import Adapted
 
-_WORDS_PER_STEP = 700
+_WORDS_PER_STEP = 1000
 _RATE, _HEAD_RATE = 0.001, 0.004
 _REPORTS = 20
 
@@ -52,13 +53,12 @@ def train(network: Adapted, lessons: Sequence[Lesson]) -> None:
 
 
 def _batches(lessons: Sequence[Lesson]) -> Iterator[list[Lesson]]:
-    batch: list[Lesson] = []
-    for lesson in random.Random(0).sample(lessons, len(lessons)):
-        batch.append(lesson)
-        if sum(len(each.text) for each in batch) >= _WORDS_PER_STEP:
-            # The longest first, so that the threads end together.
-            yield sorted(batch, key=lambda each: -len(each.text))
-            batch = []
+    shuffled = random.Random(0).sample(lessons, len(lessons))
+    for batch in minibatch_by_words(
+        shuffled, _WORDS_PER_STEP, get_length=lambda x: len(x.text)
+    ):
+        # The longest first, so that the threads end together.
+        yield sorted(batch, key=lambda each: -len(each.text))
 
 
 def _gradients(

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from spacy.language import Language
 
 from spacy_manaphor import from_json, to_json
-from spacy_manaphor.pipeline.entity_scorer import count_entities, summarize_entities
-from spacy_manaphor.pipeline.scorers import Counts, Scores, prf
+from spacy_manaphor.pipeline.entity_scorer import count_entities
+from spacy_manaphor.pipeline.scorers import Counts
 from spacy_manaphor.results.schema import FORMAT_VERSION, Record
 from spacy_manaphor.text import forms
 from spacy_manaphor.training.labels import read_gold
@@ -34,18 +34,9 @@ def count_pairs(pairs: Pairs) -> Outcome:
     return Outcome([count_entities(read_gold(gold)[1], data) for gold, data in pairs])
 
 
-def score_pairs(pairs: Pairs) -> Scores:
-    """The tracker's own scores: CoNLL F1 with its parts, and speaker accuracy."""
-    return summarize_entities(count_pairs(pairs).total)
-
-
 def count_gap(pairs: Pairs) -> Outcome:
-    return Outcome([_count_names(gold, data) for gold, data in pairs])
-
-
-def score_gap(pairs: Pairs) -> Scores:
     """GAP's measure: for each of two names, whether the pronoun is linked to it."""
-    return prf(count_gap(pairs).total, "gap", "gap")
+    return Outcome([_count_names(gold, data) for gold, data in pairs])
 
 
 def _count_names(record: Record, data: Record) -> Counts:

@@ -4,7 +4,7 @@ from collections import Counter
 
 from spacy.training import Example
 
-from spacy_manaphor.output.rewrite import DEFAULT_MIN_SCORE, rewrite
+from spacy_manaphor.output.rewrite import rewrite
 from spacy_manaphor.pipeline.scorers import (
     Counts,
     Scores,
@@ -16,10 +16,10 @@ from spacy_manaphor.results.records import Mention
 from spacy_manaphor.results.schema import SET_KINDS, is_one
 
 
-def count_rewrites(example: Example, min_score: float = DEFAULT_MIN_SCORE) -> Counts:
+def count_rewrites(example: Example) -> Counts:
     """An edit is right if it has the right head, or exactly the right members."""
     doc = example.predicted
-    edits = rewrite(doc, min_score=min_score).edits
+    edits = rewrite(doc).edits
     edited = {e.anaphor.start_char for e in edits if not isinstance(e.anaphor, Mention)}
     counts: Counts = Counter()
 

@@ -1,4 +1,4 @@
-"""Train the student on the entity tracker's texts, and write its weights."""
+"""Train the student on the components' training texts, and write its weights."""
 
 from pathlib import Path
 from typing import Any
@@ -16,16 +16,20 @@ from .training import train
 
 
 def main(
-    texts: Path, cache: Path | None = None, epochs: int = 10, output: Path = WEIGHTS
+    texts: list[Path],
+    cache: Path | None = None,
+    epochs: int = 8,
+    output: Path = WEIGHTS,
 ) -> None:
-    """TEXTS is a folder of parsed Docs. Their labels are not read."""
+    """TEXTS are folders of parsed Docs. Their labels are not read."""
     nlp = spacy.blank("en")
     tracker: Any = nlp.add_pipe("entity_tracker", config={"preset": "accurate"})
     cache_encodings(nlp, cache)
     teacher = tracker.parts["model"]
     words, embeddings = read_embeddings(teacher.encoder.loader.folder())
     vocabulary = {word: row for row, word in enumerate(words)}
-    passages = list(read_passages(read_docs(texts, nlp), teacher, vocabulary))
+    docs = {doc.text: doc for folder in texts for doc in read_docs(folder, nlp)}
+    passages = list(read_passages(docs.values(), teacher, vocabulary))
     typer.echo(f"Read {sum(len(passage.lemmas) for passage in passages):,} words")
     save(words, train(passages, embeddings, epochs), output)
 

@@ -12,7 +12,12 @@ from spacy_manaphor.models.encoders.student_network import Sentences, describe
 from spacy_manaphor.models.entities.model import TrackerModel
 from spacy_manaphor.models.features import feature_id
 from spacy_manaphor.models.layers import Floats, Ints
-from spacy_manaphor.text.words import read_words
+from spacy_manaphor.text import forms
+from spacy_manaphor.text.kin import kin_form
+from spacy_manaphor.text.words import Words, read_words
+
+#: Anaphors are few, and the teacher's states for them hold its answers.
+_ONE, _ANAPHOR = 15, 3
 
 
 class Passage(NamedTuple):
@@ -22,6 +27,8 @@ class Passage(NamedTuple):
     #: The words that have a state of the teacher's.
     points: Ints
     states: Any  # (n_points, teacher_width)
+    #: How much each point's state counts.
+    weights: Floats
 
 
 def read_embeddings(folder: Path) -> tuple[list[str], Floats]:
@@ -62,4 +69,11 @@ def read_passages(
                 np.array(lemmas),
                 points[is_own] - own.start,
                 encoding.states[is_own],
+                np.array([_weight(words, i) for i in points[is_own]], "float32"),
             )
+
+
+def _weight(words: Words, i: int) -> int:
+    if words.lower[i] in forms.ONES:
+        return _ONE
+    return _ANAPHOR if words.lower[i] in forms.PLURALS or kin_form(words, i) else 1

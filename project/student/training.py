@@ -1,13 +1,13 @@
 """The student's three tasks, and the loop that trains it on them."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import torch
 import typer
+from spacy.training.batchers import minibatch_by_words
 from torch import Tensor
-from torch.nn import functional
 
 from spacy_manaphor.models.arrays import take
 from spacy_manaphor.models.encoders import student_network as network
@@ -91,13 +91,11 @@ def _new_weights(example: Passage, embeddings: Floats) -> dict[str, Tensor]:
     return {name: weights.requires_grad_() for name, weights in p.items()}
 
 
-def _batches(passages: Sequence[Passage], seed: int) -> Iterator[list[Passage]]:
-    batch, size = [], 0
-    for passage in random.Random(seed).sample(passages, len(passages)):
-        batch.append(passage)
-        if (size := size + len(passage.lemmas)) >= _WORDS_PER_STEP:
-            yield batch
-            batch, size = [], 0
+def _batches(passages: Sequence[Passage], seed: int) -> Iterable[list[Passage]]:
+    shuffled = random.Random(seed).sample(passages, len(passages))
+    return minibatch_by_words(
+        shuffled, _WORDS_PER_STEP, get_length=lambda x: len(x.lemmas)
+    )
 
 
 def _losses(
@@ -120,7 +118,8 @@ def _losses(
     states = network.read(p, _as_tensors(hidden))
 
     guessed = take(states, whole.points) @ p["teacher_W"] + p["teacher_b"]
-    imitation = functional.mse_loss(guessed, torch.from_numpy(whole.states).float())
+    errors = (guessed - torch.from_numpy(whole.states)).square().mean(1)
+    imitation = errors @ torch.from_numpy(whole.weights / whole.weights.sum())
 
     # The other nouns of the batch are the wrong words, so common ones gain nothing.
     offered = np.r_[blanks, nouns]
@@ -149,6 +148,7 @@ def _joined(batch: Sequence[Passage]) -> tuple[Passage, np.ndarray]:
         np.concatenate([x.lemmas for x in batch]),
         np.concatenate([x.points + n for x, n in zip(batch, starts, strict=False)]),
         np.concatenate([x.states for x in batch]),
+        np.concatenate([x.weights for x in batch]),
     )
     return whole, np.repeat(np.arange(len(batch)), sizes)
 

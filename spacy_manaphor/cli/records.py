@@ -150,6 +150,12 @@ def _find_key(fields: Any, text_field: str) -> str:
             f"has {json.dumps(value):.40} in {text_field!r}. "
             "Give it a string, or a list of turns."
         )
+    if fields.keys() & {"role", "speaker"}:
+        raise ValueError(
+            f"has no field {text_field!r}, and looks like one turn of a chat. To read "
+            'the turns together, put them in one record: {"messages": [...]}. To read '
+            "each alone, name the field that holds its text with --text-field."
+        )
     raise ValueError(
         f"has no field {text_field!r}, only {list(fields)!r:.100}. "
         "Name the field that holds the text with --text-field."

@@ -59,6 +59,7 @@ class Stitcher:
             )
         elif chains:
             raise ValueError(Errors.NO_TRACKER_FOR_CHAINS)
+        # PluralResolver.v1 has its own way to tell that two names are one person's.
         matcher = getattr(model, "name_matcher", lambda empty: Name.parse)
         self._numbering = Numbering(matcher(Doc(stages.nlp.vocab)))
         self._latest = LatestMentions()

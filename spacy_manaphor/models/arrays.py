@@ -49,11 +49,24 @@ def embed(table: Array, ids: Array) -> Array:
     """The sum of the rows that the last axis of `ids` names."""
     if isinstance(table, np.ndarray):
         # Along the first axis, a sum adds whole blocks.
-        return table.take(np.moveaxis(ids, -1, 0), axis=0).sum(0)
+        return np.add.reduce(table.take(ids.transpose(-1, *range(ids.ndim - 1)), 0))
     from torch.nn.functional import embedding_bag
 
     sums = embedding_bag(ids.reshape(-1, ids.shape[-1]), table, mode="sum")
     return sums.reshape(*ids.shape[:-1], table.shape[1])
+
+
+def pair_states(p: Params, x: Any, nodes: Array) -> Array:
+    """A vector for each pair of nodes. x has left, right, links and pair_ids."""
+    sides = linear(p, "sides", nodes)  # (n_nodes, 4 * width)
+    width = sides.shape[1] // 4
+    a, b = take(sides[:, : 2 * width], x.left), take(sides[:, 2 * width :], x.right)
+    # Standardising the weights costs less than standardising every pair.
+    weights = p["link_W"] * p["link_scale"][:, None]
+    hidden = x.links @ weights + (p["link_b"] - p["link_mean"] @ weights)
+    hidden = hidden + embed(p["pair_table"], x.pair_ids) + a[:, :width] + b[:, :width]
+    hidden = relu(hidden + a[:, width:] * b[:, width:])  # (n_pairs, width)
+    return hidden + relu(linear(p, "refine", hidden))
 
 
 def softplus(X: Array) -> Array:

@@ -94,9 +94,7 @@ class AnaphorModel(Model):
             for window in self.windows(words, words.first_at(start))
         ]
         wanted = [(n, w, some) for n, w in batch if (some := self.select(w, given[n]))]
-        encodings = self.encoder.encode(
-            [w for _, w, _ in wanted], [w for _, w in batch]
-        )
+        encodings = self.encoder.encode([window for _, window, _ in wanted])
 
         def score() -> Iterator[tuple[int, Any, Any]]:
             numbers, inputs, size = [], [], 0
@@ -117,7 +115,7 @@ class AnaphorModel(Model):
         """The inputs and targets of a gold Doc's windows."""
         windows = self.windows(words)
         wanted = {w: some for w in windows if (some := self.select_gold(w, gold))}
-        encodings = self.encoder.encode(list(wanted), windows)
+        encodings = self.encoder.encode(list(wanted))
         inputs = [self.preprocess(w, next(encodings), s) for w, s in wanted.items()]
         return [(x, self.targets(x, gold)) for x in inputs]
 

@@ -1,5 +1,6 @@
 """What the parse says about words and pairs of words, as categorical features."""
 
+from array import array
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -22,6 +23,7 @@ Ints = NDArray[np.int64]
 _VERSION = 1
 _ROLES = {"nsubj": 1, "nsubjpass": 1, "dobj": 2, "dative": 2, "pobj": 3, "poss": 4}
 _ROLES |= {"attr": 5, "appos": 6, "compound": 7, "npadvmod": 8, "ROOT": 9, "amod": 10}
+_N_IDS = 9
 _NO_PERSON = int(Sort.ONE)
 _EDGES = np.array([1, 2, 3, 4, 5, 7, 10, 14, 20, 30, 45, 70, 110, 160])
 
@@ -63,9 +65,13 @@ class Table:
     def __init__(self, words: Words, at: Sequence[int]) -> None:
         self.words = words
         self.at = np.array(at, dtype="int64")
-        rows = [_describe(words, i) for i in at]
-        self.ids = np.array([ids for ids, _ in rows], dtype="int64")
-        self._columns = np.array([columns for _, columns in rows], dtype="int64").T
+        packed = b"".join([_describe(words, i) for i in at])
+        rows = (
+            np.frombuffer(packed, "int64")
+            .reshape(-1, _N_IDS + len(_Columns._fields))
+            .copy()
+        )
+        self.ids, self._columns = rows[:, :_N_IDS], rows[:, _N_IDS:].T
         own = _Columns(*self._columns)
         self.sort, self.role, self.lemma = own.sort, own.role, own.lemma
         self.governor, self.list_head = own.governor, own.list_head
@@ -136,7 +142,8 @@ def as_ids(rows: list[list[str]]) -> Ints:
 
 
 @per_word
-def _describe(words: Words, i: int) -> tuple[list[int], _Columns]:
+def _describe(words: Words, i: int) -> bytes:
+    """Its ids and its columns, packed."""
     sort, lemma, dep = sort_of(words, i), words.lemma[i], words.dep[i]
     first, above = first_conjunct(words, i), governor(words, i)
     role, det = words.dep[first], determiner(words, i)
@@ -179,7 +186,7 @@ def _describe(words: Words, i: int) -> tuple[list[int], _Columns]:
         words.paragraph[i],
         words.quote[i],
     )
-    return list(map(feature_id, features)), columns
+    return array("q", [*map(feature_id, features), *columns]).tobytes()
 
 
 def _shape(words: Words, i: int) -> str:

@@ -83,8 +83,10 @@ _GOLDEN_RATIO = np.uint64(0x9E3779B97F4A7C15)
 
 def table_rows(ids: Ints, rows: int) -> Ints:
     """Hash each column's values apart."""
-    mixed = (ids * 64 + np.arange(ids.shape[1])).astype("uint64") * _GOLDEN_RATIO
-    return (mixed >> np.uint64(40)).astype("int64") % rows
+    mixed = (ids * 64 + np.arange(ids.shape[1])).view("uint64") * _GOLDEN_RATIO
+    mixed = (mixed >> np.uint64(40)).view("int64")
+    # The remainder, several times as fast as by `%`.
+    return mixed - mixed // rows * rows
 
 
 def dense(nO: int, nI: int) -> Model:

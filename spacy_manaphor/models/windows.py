@@ -25,6 +25,7 @@ class Window:
     words: Words
     stretch: range
     ones: list[int] = field(default_factory=list)
+    #: Only PluralResolver.v1 selects by these.
     plurals: list[int] = field(default_factory=list)
     #: A model's own finder and suggester, whose words must be encoded too.
     suggesters: Sequence[Suggester] = ()

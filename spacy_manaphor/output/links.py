@@ -9,7 +9,9 @@ from spacy.tokens import Doc, Span, Token
 from ..results import storage
 from ..results.records import Member
 from ..results.schema import Record
+from ..text.words import read_words
 
+_MARKS = frozenset("*_[]<>~")
 #: (offset, Doc) pairs that tile one text, as `resolve_long` gives them.
 Pieces = Iterable[tuple[int, Doc]]
 
@@ -27,6 +29,8 @@ class Target(NamedTuple):
     head: Place | None
     name: str | None = None
     entity: int | None = None
+    #: The mention without its markup.
+    prose: str = ""
 
     @property
     def key(self) -> Hashable:
@@ -38,7 +42,7 @@ class Target(NamedTuple):
         """The mention, and its name if that says more: "she (Mrs. Bennet)"."""
         if self.mention is None:
             return self.name or "someone unnamed"
-        text = " ".join(self.mention.text.split())
+        text = self.prose or " ".join(self.mention.text.split())
         is_new = self.name and self.name.lower() != text.lower()
         return f"{text} ({self.name})" if is_new else text
 
@@ -59,6 +63,7 @@ class Link:
     #: Of an unresolved plural: those who are surely in it.
     known: Sequence[Target] = ()
     referent: Place | None = None
+    referent_score: float = 0.0
 
     @property
     def shown(self) -> Place:
@@ -68,10 +73,11 @@ class Link:
     @property
     def details(self) -> list[tuple[str, str]]:
         """What is known besides the targets, as labels and values."""
+        picked = join_texts(filter(None, [self.referent]))
         values = {
             "includes": " + ".join(target.label for target in self.known),
             "means": self.fill,
-            "picks": join_texts(filter(None, [self.referent])),
+            "picks": picked and f"{picked} ({self.referent_score:.2f})",
             "inherited": join_texts(self.inherited),
             "contrasting": join_texts(self.contrasting),
         }
@@ -103,7 +109,8 @@ class _Piece:
             if one.antecedent is not None:
                 head = record.get("antecedent_head") or record["antecedent"]
                 mention = self.place(record.get("antecedent") or head, one.antecedent)
-                targets.append(Target(mention, self.place(head, one.antecedent_head)))
+                head = self.place(head, one.antecedent_head)
+                targets.append(Target(mention, head, prose=self.prose(mention)))
             yield Link(
                 self.place(record["word"], one.token),
                 self.place(record.get("span") or record["word"], one.span),
@@ -117,6 +124,7 @@ class _Piece:
                 one.fill,
                 one.form,
                 referent=one.referent and self.place(record["referent"], one.referent),
+                referent_score=one.referent_score,
             )
 
     def plurals(self) -> Iterator[Link]:
@@ -145,7 +153,9 @@ class _Piece:
             if (head, member.entity) in self.stand_ins:
                 yield Target(None, None, member.name, member.entity)
             else:
-                yield Target(mention, head, member.name, member.entity)
+                yield Target(
+                    mention, head, member.name, member.entity, self.prose(mention)
+                )
 
     def place(self, offsets: Sequence[int], view: Span | Token) -> Place:
         start, end = offsets
@@ -153,6 +163,14 @@ class _Piece:
         is_inside = start >= 0 and end <= len(self.text)
         text = self.text[start:end] if is_inside else view.text
         return Place(self.offset + start, self.offset + end, text)
+
+    def prose(self, place: Place) -> str:
+        """Nothing for a place that has no markup, or is not in this piece."""
+        start, end = place.start - self.offset, place.end - self.offset
+        if start < 0 or end > len(self.text) or _MARKS.isdisjoint(place.text):
+            return ""
+        inside = (words := read_words(self.doc)).within((start, end))
+        return words.quoted(inside[0], inside[-1]) if inside else ""
 
     def places(self, record: Record, key: str, views: list[Span] | None) -> list[Place]:
         return list(map(self.place, record.get(key) or (), views or ()))

@@ -11,7 +11,6 @@ from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 Chains = Iterable[Collection[Hashable]]
 
@@ -44,7 +43,7 @@ def count_chains(key: Chains, response: Chains) -> Counter[str]:
     common = _common(gold, found, rows[:, None] + columns)
     links = np.maximum(common - 1, 0).sum()
     dice = 2 * common / (rows[:, None] + columns)
-    aligned = dice[linear_sum_assignment(dice, maximize=True)].sum()
+    aligned = dice[best_pairs(dice)].sum()
     parts = {
         "muc recall": (links, (rows - 1).sum()),
         "muc precision": (links, (columns - 1).sum()),
@@ -84,6 +83,14 @@ def _common(
     for block in shared:
         likeness[block] += 1 / sizes[block]
     for rows, columns in shared:
-        a, b = linear_sum_assignment(likeness[rows, columns], maximize=True)
+        a, b = best_pairs(likeness[rows, columns])
         common[rows[a, 0], columns[0, b]] += 1
     return common
+
+
+def best_pairs(worth: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The rows and the columns of the best pairing, one to one."""
+    # This import would add half a second to the start of every pipeline.
+    from scipy.optimize import linear_sum_assignment
+
+    return linear_sum_assignment(worth, maximize=True)

@@ -5,14 +5,13 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 from spacy.training import Example
 from spacy.util import registry
 
 from ..results import storage
 from ..results.entity_schema import coverage_of
 from ..results.schema import Record, Results
-from .chain_scores import count_chains, summarize_chains
+from .chain_scores import best_pairs, count_chains, summarize_chains
 from .pipe import Scorer
 from .scorers import Counts, Scores
 
@@ -76,7 +75,7 @@ def pair_up(votes: Mapping[tuple[A, B], int]) -> dict[A, B]:
     matrix = np.zeros((len(rows), len(columns)))
     for (a, b), count in votes.items():
         matrix[rows[a], columns[b]] = count
-    chosen = set(zip(*linear_sum_assignment(matrix, maximize=True), strict=True))
+    chosen = set(zip(*best_pairs(matrix), strict=True))
     return {a: b for a, b in votes if (rows[a], columns[b]) in chosen}
 
 

@@ -61,16 +61,14 @@ class EntityTracker(AnaphorPipe):
     def cast(self, rows: Sequence[CastRow]) -> None:
         self._cast = rows
 
-    def predict(self, docs: Iterable[Doc], start: int = 0) -> list[Any]:
-        docs = list(docs)
-        with self.sharing():
-            self.prepare(docs)
-            return [self.track(doc, start=start) for doc in docs]
+    def _predict(self, docs: Sequence[Doc], start: int) -> list[Any]:
+        self.prepare(docs)
+        return [self.track(doc, start=start) for doc in docs]
 
     def prepare(self, docs: Sequence[Doc]) -> None:
         """Short Docs are encoded together."""
-        model, short = self.parts["model"], [doc for doc in docs if len(doc) < _SHORT]
-        if isinstance(model, TrackerModel) and len(short) > 1:
+        short = [doc for doc in docs if len(doc) < _SHORT]
+        if len(short) > 1 and isinstance(model := self.parts["model"], TrackerModel):
             for doc in short:
                 self.check(doc)
             windows = (model.windows(read_words(doc)) for doc in short)

@@ -49,14 +49,9 @@ class OneAntecedent(AnaphorPipe):
     def given(self, doc: Doc) -> Sequence[Record]:
         return [u for u in storage.records(doc, "one_uses") if u["use"] == "anaphoric"]
 
-    @property
-    def reads_windows(self) -> bool:
-        return "items" in self.parts
-
-    def predict(self, docs: Iterable[Doc], start: int = 0) -> list[list[Record]]:
-        docs = list(docs)
-        ranked = super().predict(docs, start)
-        if self.reads_windows:
+    def _predict(self, docs: Sequence[Doc], start: int) -> list[Any]:
+        ranked = super()._predict(docs, start)
+        if "items" in self.parts:
             self._add_items(docs, ranked, start)
         for doc, records in zip(docs, ranked, strict=True):
             uses = self.given(doc)
@@ -91,11 +86,10 @@ class OneAntecedent(AnaphorPipe):
             raise ValueError(Errors.NO_ITEM_MODEL.format(name=self.name))
         if not model.has_weights:
             raise ValueError(Errors.UNTRAINED.format(name=self.name))
-        with self.sharing():
-            for doc, records in zip(docs, ranked, strict=True):
-                words = read_words(doc)
-                first = words.first_at(start)
-                records[:] = model.resolve(words, records, self.given(doc), first)
+        for doc, records in zip(docs, ranked, strict=True):
+            words = read_words(doc)
+            first = words.first_at(start)
+            records[:] = model.resolve(words, records, self.given(doc), first)
 
     def _add_senses(
         self, docs: Sequence[Doc], ranked: list[list[Record]], start: int

@@ -1,7 +1,7 @@
 """What the components share: presets, checks, batching and saving."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from numbers import Real
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, Self
@@ -125,11 +125,6 @@ class AnaphorPipe(TrainablePipe):
     def is_trainable(self) -> bool:
         return self._parts is None or bool(self.networks)
 
-    @property
-    def reads_windows(self) -> bool:
-        """Whether it reads the tracker's windows."""
-        return False
-
     def neighbours(self) -> tuple[list["AnaphorPipe"], list["AnaphorPipe"]] | None:
         """Our enabled components before and after this one, if its pipeline is known.
 
@@ -143,7 +138,7 @@ class AnaphorPipe(TrainablePipe):
 
     @contextmanager
     def holding(self) -> Iterator[None]:
-        """Keep the tracker's windows that are encoded in this block."""
+        """Keep the windows that are encoded in this block."""
         with ExitStack() as stack:
             for held in {encoder.held for encoder in self.transformers}:
                 stack.enter_context(held.filling())
@@ -151,14 +146,16 @@ class AnaphorPipe(TrainablePipe):
 
     @contextmanager
     def sharing(self) -> Iterator[None]:
-        """The same if a later component reads them. Otherwise they go afterwards."""
+        """The same, if another model reads them. The last component lets them go."""
         _, later = self.neighbours() or (None, None)
-        if later is None or any(pipe.reads_windows for pipe in later):
-            with self.holding():
+        is_last = later is not None and not any(pipe.transformers for pipe in later)
+        try:
+            is_alone = is_last and len(self.transformers) == 1
+            with nullcontext() if is_alone else self.holding():
                 yield
-        else:
-            yield
-            self.release()
+        finally:
+            if is_last:
+                self.release()
 
     def release(self) -> None:
         for encoder in self.transformers:
@@ -182,9 +179,12 @@ class AnaphorPipe(TrainablePipe):
             else:
                 yield from docs
 
-    def predict(self, docs: Iterable[Doc], start: int = 0) -> list[list[Record]]:
+    def predict(self, docs: Iterable[Doc], start: int = 0) -> list[Any]:
         """start: The characters before it are only context, as in a piece of a text."""
-        docs = list(docs)
+        with self.sharing():
+            return self._predict(list(docs), start)
+
+    def _predict(self, docs: Sequence[Doc], start: int) -> list[Any]:
         for doc in docs:
             self.check(doc)
         return self.run("model", docs, [self.given(doc) for doc in docs], start)
@@ -267,9 +267,11 @@ class AnaphorPipe(TrainablePipe):
         examples = list(examples)
         validate_examples(examples, f"{type(self).__name__}.update")
         examples = [self._checked(example) for example in examples]
-        for network in self._learning():
-            set_dropout_rate(network, drop)
-            losses[self.name] += self._trainer.update(network, examples)
+        with self.holding():
+            for network in self._learning():
+                set_dropout_rate(network, drop)
+                losses[self.name] += self._trainer.update(network, examples)
+        self.release()
         if sgd not in (None, False):
             self.finish_update(sgd)
         return losses

@@ -1,7 +1,6 @@
 """The `plural_clusterer` component."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -74,10 +73,6 @@ class PluralClusterer(AnaphorPipe):
         return isinstance(self.parts["model"], PluralModel)
 
     @property
-    def reads_windows(self) -> bool:
-        return self.reads_entities
-
-    @property
     def transformers(self) -> list[TransformerEncoder]:
         own = self.tracker.transformers if self.reads_entities else []
         return [*super().transformers, *own]
@@ -90,16 +85,11 @@ class PluralClusterer(AnaphorPipe):
         heads = chain_heads(doc, words, self.chains_prefix)
         return sorted((words.end[i] - 1, chain) for i, chain in heads)
 
-    def predict(self, docs: Iterable[Doc], start: int = 0) -> list[Any]:
+    def _predict(self, docs: Sequence[Doc], start: int) -> list[Any]:
         if not self.reads_entities:
-            return super().predict(docs, start)
-        try:
-            with self.holding():
-                docs = list(docs)
-                tracked = list(map(self._entities_of, docs))
-            return list(map(partial(self.resolve, start=start), docs, tracked))
-        finally:
-            self.release()
+            return super()._predict(docs, start)
+        self.tracker.prepare([doc for doc in docs if given_entities(doc) is None])
+        return [self.resolve(doc, self._entities_of(doc), start=start) for doc in docs]
 
     def resolve(
         self,
@@ -162,8 +152,7 @@ class PluralClusterer(AnaphorPipe):
 
     def _find_entities(self, words: Words) -> Tracked:
         model: Any = self.tracker.parts["model"]
-        with self.tracker.holding():
-            return model.track(words)
+        return model.track(words)
 
     def _set_parts(self, parts: dict[str, Part]) -> None:
         if isinstance(model := parts["model"], PluralModel):

@@ -50,11 +50,8 @@ Kind = Literal["split", "coordinated", "group", "unresolved", "none"]
 Form = Literal["they", "we", "you", "both", "noun"]
 
 USES: tuple[str, ...] = get_args(Use)
-SUBTYPES: tuple[str, ...] = get_args(Subtype)
 ANTECEDENT_TYPES: tuple[str, ...] = get_args(AntecedentType)
 RELATIONS: tuple[str, ...] = get_args(Relation)
-KINDS: tuple[str, ...] = get_args(Kind)
-FORMS: tuple[str, ...] = get_args(Form)
 SET_KINDS = ("split", "coordinated")
 #: The fields of a plural anaphor that list members.
 MEMBER_FIELDS = ("members", "known")

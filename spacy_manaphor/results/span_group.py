@@ -39,10 +39,9 @@ class _CharacterGroup(SpanGroup):
     """
 
     def __init__(self, doc: Doc, places: Iterable[_Labelled]) -> None:
-        super().__init__(doc, name=SPANS_KEY, attrs={})
         self._places = list(places)
-        self._tokenization: int | None = None
-        self._align()
+        self._tokenization = _tokenization(doc)
+        super().__init__(doc, name=SPANS_KEY, attrs={}, spans=self._spans(doc))
 
     def __getitem__(self, i: int) -> Span:
         self._align()
@@ -64,14 +63,16 @@ class _CharacterGroup(SpanGroup):
 
     def _align(self) -> None:
         doc = self.doc
-        tokenization = hash(doc.to_array("IDX").tobytes())
-        if tokenization == self._tokenization:
-            return
-        spans = (
-            doc.char_span(*place, alignment_mode="expand") for place in self._places
-        )
-        aligned = SpanGroup(
-            doc, name=self.name, attrs=self.attrs, spans=list(filter(None, spans))
-        )
-        self.from_bytes(aligned.to_bytes())
-        self._tokenization = tokenization
+        if (tokenization := _tokenization(doc)) != self._tokenization:
+            spans = self._spans(doc)
+            aligned = SpanGroup(doc, name=self.name, attrs=self.attrs, spans=spans)
+            self.from_bytes(aligned.to_bytes())
+            self._tokenization = tokenization
+
+    def _spans(self, doc: Doc) -> list[Span]:
+        spans = (doc.char_span(*at, alignment_mode="expand") for at in self._places)
+        return list(filter(None, spans))
+
+
+def _tokenization(doc: Doc) -> int:
+    return hash(doc.to_array("IDX").tobytes())

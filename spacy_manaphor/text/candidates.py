@@ -24,6 +24,8 @@ def is_nominal(words: Words, i: int) -> bool:
         return True
     if not any(map(str.isalnum, lower)):
         return False
+    if lower in forms.EXCLAMATIONS and words.lower_at(i + 1) in ("!", ","):
+        return tag in ("NN", "NNS") and words.text[i].islower()
     if tag.startswith("NN") or lower in forms.PRONOUNS or lower in forms.INDEFINITES:
         return True
     if lower in forms.PLURALS or lower in forms.ONES:

@@ -18,8 +18,8 @@ from .quotations import paragraphs_with_quotes
 _LOWER = re.compile(r"(?<![\w'-])[a-z]+")
 _MID_SENTENCE = re.compile(r"[a-z,;] ")
 _SENTENCE_GAP = re.compile(r"[.!?\"\n;]")
-_EPITHETS = frozenset(
-    "old young little poor dear dearest good oh o ah eh aye nay yes no well".split()
+_EPITHETS = forms.EXCLAMATIONS.union(
+    "old young little poor dear dearest good o yes no well".split()
 )
 _PERSONS = forms.PRONOUNS | forms.MALE_NOUNS | forms.FEMALE_NOUNS
 

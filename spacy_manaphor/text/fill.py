@@ -165,7 +165,7 @@ def _start_of(words: Words, modifier: Modifier, own: int | None = None) -> int:
     if own is None or not is_noun or first >= core:
         return first
     sorts = [attribute(words.lower[i]) for i in (own, first)]
-    is_replaced = words.tag[own].startswith("NN") or sorts[0] == sorts[1]
+    is_replaced = words.tag[own].startswith("NN") or sorts[0] == sorts[1] != ""
     return min(core, _hyphenated(words, first)[1] + 1) if is_replaced else first
 
 

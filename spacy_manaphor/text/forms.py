@@ -62,6 +62,8 @@ SHORT_TITLES = _set("mr mrs ms dr prof")
 ABBREVIATIONS = SHORT_TITLES | _set(
     "st mt rev capt col gen jr sr inc ltd co corp bros vs"
 )
+#: After any other title, a full stop ends the sentence.
+DOTTED_TITLES = SHORT_TITLES | _set("capt col gen lieut m mlle mme mx rep rev sen st")
 TITLES = (
     MALE_TITLES
     | FEMALE_TITLES
@@ -81,4 +83,9 @@ FEMALE_NOUNS = FEMALE_TITLES | _set(
 SPEECH_VERBS = _set(
     "say ask reply answer cry add continue exclaim whisper shout murmur observe "
     "return remark repeat mutter call think tell begin declare rejoin demand"
+)
+#: These have a capital, and stand where a name would or just before one.
+EXCLAMATIONS = _set(
+    "oh ah eh aye nay hello hi hey hiya hullo hallo halloa thanks welcome sorry ok "
+    "okay yeah bye goodbye tut pshaw bah hush alas aha humph hmm ugh wow oops"
 )

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from .candidates import find_mentions
-from .coordination import find_lists
+from .coordination import find_lists, sums_up
 from .enumerations import comma_lists, numbered_lists
 from .phrases import mention_extent, noun_phrase
 from .traits import is_name
@@ -39,7 +39,8 @@ def find_series(words: Words, mentions: Sequence[int], stretch: range) -> list[S
             found.append(Series(LISTED, items, heads))
     for items in comma_lists(words, stretch):
         heads = [_own_head(words, item) for item in items]
-        found.append(Series(ENUMERATED, items, heads))
+        first = sums_up(words, heads)
+        found.append(Series(ENUMERATED, items[first:], heads[first:]))
     runs = [(COORDINATED, list(heads)) for heads in find_lists(words, mentions)]
     names: dict[int, dict[str, int]] = defaultdict(dict)
     nouns: dict[tuple[int, str], list[int]] = defaultdict(list)

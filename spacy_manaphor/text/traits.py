@@ -114,9 +114,8 @@ def name_start(words: Words, head: int) -> int:
             before -= 1  # "iPhone 15 Pro"
         if words.text[before] in (".", "-") and before > 0:
             joined = words.touches(before)
-            if not joined or (
-                words.text[before] == "." and not _is_title(words, before - 1)
-            ):
+            is_short = words.lower[before - 1] in forms.DOTTED_TITLES
+            if not joined or (words.text[before] == "." and not is_short):
                 break
             before -= 1
         attached = first <= words.head[before] <= head

@@ -87,11 +87,12 @@ class Words:
         return len(self.start)
 
     @cached_property
-    def children(self) -> list[list[int]]:
-        children: list[list[int]] = [[] for _ in self.head]
+    def children(self) -> list[tuple[int, ...]]:
+        # The garbage collector need not visit tuples of numbers.
+        children: list[tuple[int, ...]] = [()] * len(self)
         for i, head in enumerate(self.head):
             if head != i:
-                children[head].append(i)
+                children[head] += (i,)
         return children
 
     def lower_at(self, i: int) -> str:
@@ -121,10 +122,14 @@ class Words:
     def quoted(self, first: int, last: int) -> str:
         """The text of these words as typed, on one line and without markup."""
         cleaned, inside = self.cleaned, slice(self._firsts[first], self._stops[last])
+        if (text := cleaned.text[inside]) == self.source[
+            self.start[first] : self.end[last]
+        ]:
+            return " ".join(text.split())
         places = zip(cleaned.starts[inside], cleaned.ends[inside], strict=True)
         typed = (
             " " if char.isspace() else self.source[start:end]
-            for char, (start, end) in zip(cleaned.text[inside], places, strict=True)
+            for char, (start, end) in zip(text, places, strict=True)
         )
         return " ".join("".join(typed).split())
 

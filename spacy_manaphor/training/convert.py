@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 
 from ..errors import Errors
 from ..output.json import from_json
+from ..pipeline import loading
 from ..pipeline.pipe import AnaphorPipe
 from ..results import storage
 from ..results.schema import FORMAT_VERSION
@@ -19,9 +19,7 @@ _BATCH_SIZE = 64
 
 def load_base(base: str) -> Language:
     """An English pipeline with a parser, by name or folder."""
-    if not (spacy.util.is_package(base) or Path(base).exists()):
-        raise OSError(Errors.NO_BASE.format(base=base))
-    nlp = spacy.load(base)
+    nlp = loading.load_base(base)
     if nlp.lang != "en":
         raise ValueError(Errors.NOT_ENGLISH.format(name="Training", lang=nlp.lang))
     probe = nlp("It works.", disable=_not_needed(nlp))

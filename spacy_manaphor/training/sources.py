@@ -10,7 +10,6 @@ from typing import Any
 
 from ..text.conversation import Turn
 
-_NON_COMMERCIAL_GENRES = ("essay", "fiction", "letter", "podcast", "whow", "reddit")
 _WORD_GAP = re.compile(r"(?<=[a-z])(?<!Mc)(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 #: What stands before a stretch of a document, its speaker or "", and its words.
 _Part = tuple[str, str, str]
@@ -39,11 +38,6 @@ def passage(record: Mapping[str, Any], upstream: Path | None) -> str:
             "Fetch the pinned one with `spacy project run fetch`."
         )
     return text
-
-
-def is_non_commercial(file: str) -> bool:
-    """Whether a GUM document's licence would keep companies from using the weights."""
-    return any(f"GUM_{genre}_" in file for genre in _NON_COMMERCIAL_GENRES)
 
 
 def document_text(path: Path) -> str:

@@ -52,6 +52,7 @@ def test_a_bad_item_is_named_and_leaves_the_array_whole(resolve, save):
     [
         ('[{"text": "a"}, {"text": "b', [], "not valid JSON"),
         ('{\n  "data": []\n}', [], "no field 'text', only ['data']"),
+        ('{"role": "user", "content": "Hi"}', [], '{"messages": [...]}'),
         ('["Ann met Tom."]', [], "not a JSON object"),
         ('[{"text": "a"}]', ["--input-format", "jsonl"], "--input-format json."),
         ('{"messages": [{"role": "user"}]}', [], "messages[0]"),

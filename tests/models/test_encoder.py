@@ -157,7 +157,6 @@ def test_more_threads_give_the_same_answers(nlp, root, two_torch_threads):
     text = (root / "examples" / "story.txt").read_text(encoding="utf-8")
     shared = to_json(nlp(text))
     torch.set_num_threads(1)
-    nlp(TEXT)  # The latest encodings of *one* are kept.
     assert to_json(nlp(text)) == shared
 
 

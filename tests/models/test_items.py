@@ -91,6 +91,11 @@ def test_ages_times_prices_and_idioms_are_no_kin(nlp, text):
         ),
         (HOTELS, "The Ritz is too dear. Book the other one.", "the Savoy"),
         (HOTELS, "Find me another.", None),
+        (
+            "We have two shades, the Oslo and the Bergen.",
+            "The second one.",
+            "the Bergen",
+        ),
         (SONGS, "Play the second one.", "Here Comes the Sun"),
         (SONGS, "Play the first one.", "Let It Be"),
         (DISHES, "I'll make the second one.", "lentil soup with lemon"),

@@ -179,3 +179,13 @@ def test_we_holds_its_speaker_and_they_does_not(fast_nlp, seed):
         assert len(set(inside)) == len(inside) and set(inside) <= known
         if anaphor.kind not in ("group", "none"):
             assert (ids[speakers[anaphor.token]] in inside) == (anaphor.form == "we")
+
+
+def test_bullets_outshine_the_things_before_them(nlp):
+    doc = nlp(
+        "There is a local backup and a cloud backup. They run independently.\n\n"
+        "## Before you start\n\nYou need:\n\n- an account\n- a drive\n- the app\n\n"
+        "They must all be ready before the first backup."
+    )
+    members = doc._.plural_anaphors[-1].members
+    assert [member.head.text for member in members] == ["account", "drive", "app"]

@@ -383,3 +383,26 @@ def test_it_learns_from_scratch_and_survives_saving(parser, tracker, root):
     reloaded = spacy.util.load_model_from_config(student.config)
     scores = reloaded.from_bytes(student.to_bytes()).evaluate(examples)
     assert (scores["entity_conll_f"], scores["speaker_acc"]) == (1.0, 1.0)
+
+
+@pytest.mark.parametrize("greeting", ["Hello", "Hi", "Thanks", "Welcome"])
+def test_a_greeting_is_no_part_of_a_name(tracker, greeting):
+    doc = from_turns(
+        tracker, [("Dana", "I need help."), ("Marco", f"{greeting} Dana!")]
+    )
+    assert entity_at(doc, "Dana") == entity_at(doc, "I")
+    assert (entity_at(doc, "I").name, entity_at(doc, "I").aliases) == ("Dana", [])
+
+
+@pytest.mark.parametrize(("title", "noun"), [("Aunt", "mother"), ("Uncle", "father")])
+def test_a_grandparent_is_no_aunt_or_uncle(tracker, title, noun):
+    doc = tracker(
+        f"We cleared our grand{noun}'s house. {title} Sam met us. Grand{noun} had died."
+    )
+    assert entity_at(doc, "Sam") not in (None, entity_at(doc, f"grand{noun}"))
+
+
+def test_exclamations_and_full_stops_make_no_names(tracker):
+    doc = tracker('"Tut!" said I. We waited for the King. Josef came, and Josef sat.')
+    names = {entity.name for entity in doc._.entities if entity.is_named}
+    assert "Josef" in names and names <= {"Josef", "King", "the King"}

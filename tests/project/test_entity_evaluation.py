@@ -5,7 +5,9 @@ import pytest
 
 from project.evaluation.book_scores import load_for_books, resolve_books, score_books
 from project.evaluation.books import Book, read_pdnc
-from project.evaluation.entities import predict, score_gap, score_pairs
+from project.evaluation.entities import count_gap, count_pairs, predict
+from spacy_manaphor.pipeline.entity_scorer import summarize_entities
+from spacy_manaphor.pipeline.scorers import prf
 
 TEXT = 'Ann met Tom. "I think we know you," said Ann. "So do I." Sue saw them.'
 
@@ -97,7 +99,7 @@ def test_gap_counts_each_name():
     ann, lee, sue, she = [0, 7], [4, 7], [12, 15], [17, 20]
     gold = {"text": text, "entities": [{"mentions": [ann, she]}, {"mentions": [sue]}]}
     guesses = found([lee, she]), found([lee, sue, she]), found([sue, she]), found([lee])
-    scores = score_gap((gold, guess) for guess in guesses)
+    scores = prf(count_gap((gold, guess) for guess in guesses).total, "gap", "gap")
     assert scores == {"gap_p": 2 / 4, "gap_r": 2 / 4, "gap_f": 0.5}
 
 
@@ -108,7 +110,8 @@ def test_compact_gold_is_scored_on_people():
     }
     data = found([at("Ann"), at("I")], [at("think"), at("know")])
     data["entities"][1]["kind"] = "thing"
-    assert score_pairs([(gold, data)])["entity_muc_f"] == pytest.approx(2 / 3)
+    scores = summarize_entities(count_pairs([(gold, data)]).total)
+    assert scores["entity_muc_f"] == pytest.approx(2 / 3)
 
 
 def test_the_pipeline_gets_the_turns_and_no_gold(fast_nlp):

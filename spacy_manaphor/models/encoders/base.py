@@ -27,13 +27,7 @@ class Encoder(Model):
         super().__init__(name, _forward, attrs={"frozen": True}, ops=NumpyOps())
         self.windowing = windowing or make_windowing()
 
-    def encode(
-        self, wanted: Sequence[Window], batch: Sequence[Window]
-    ) -> Iterator[Encoding]:
-        """Each wanted window's encoding.
-
-        batch: The windows of the same Docs that other models for *one* may want next.
-        """
+    def encode(self, windows: Sequence[Window]) -> Iterator[Encoding]:
         raise NotImplementedError
 
     def prepare(self, windows: Sequence[Window]) -> None:
@@ -50,4 +44,4 @@ class Encoder(Model):
 
 
 def _forward(model: Any, windows: Sequence[Window], is_train: bool) -> Any:
-    return list(model.encode(windows, windows)), lambda d_encodings: []
+    return list(model.encode(windows)), lambda d_encodings: []

@@ -5,20 +5,21 @@ runs every layer. This one packs texts end to end, reduces attention layer by
 layer, and stops as soon as it has what was asked for.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from spacy.training.batchers import minibatch_by_words
 from torch import Tensor
 from torch.nn import functional
 
 from .adapter import joined_weights, read_adapter
 from .attention import as_bytes, attend, cosines, has_fast_bfloat16
 from .base import Encoding
-from .int8 import Int8Linear, has_fast_int8
+from .int8 import ROW_STEP, Int8Linear, has_fast_int8
 from .masked_lm import MaskedLMHead
 from .pieces import Pieces, Splitter
 from .spelling import BLANK
@@ -31,6 +32,9 @@ _CALIBRATION = (
 
 #: Fewer pieces are not worth another thread.
 _MIN_ROWS = 24
+#: More would not stay in the processor's cache between steps.
+_MAX_ROWS = 256
+#: More than one text can have.
 _PIECES_PER_PASS = 600
 T = TypeVar("T")
 
@@ -147,7 +151,10 @@ class Bert:
         depth: int,
     ) -> list[Encoding]:
         batch = [self.splitter.split(*pair) for pair in zip(texts, points, strict=True)]
-        passes = [partial(self._pass, some, depth) for some in _packed(batch)]
+        packed = minibatch_by_words(
+            batch, _PIECES_PER_PASS, 0, False, lambda t: len(t.ids)
+        )
+        passes = [partial(self._pass, some, depth) for some in packed]
         # A pass to each thread needs no waiting. The rest are shared layer by layer.
         even = len(passes) - len(passes) % self.crew.size
         done = self.crew.share(passes[:even]) + [run() for run in passes[even:]]
@@ -164,7 +171,7 @@ class Bert:
             parts = self._by_heads(partial(attend, text, 0, self.dtype), heads)
             found += [attention for attention, _ in parts]
             found.append(cosines(text, own, top.whitening))
-            means = text.means @ own
+            means = text.means(own)
             encodings.append(Encoding(means.half().cpu().numpy(), _as_array(found)))
         return encodings
 
@@ -178,7 +185,7 @@ class Bert:
             [text := self.splitter.split(words, points)], self.pretrained
         )
         blank = next(n for n, i in enumerate(points) if words[i] is BLANK)
-        vocabulary = self.head(text.means[blank] @ states)
+        vocabulary = self.head(text.means(states)[blank])
         pieces = [sorted(set(map(self.splitter.first_piece, s))) for s in spellings]
         log_probs = torch.stack([vocabulary[some].logsumexp(0) for some in pieces])
         log_probs[blank] = vocabulary.max()
@@ -204,12 +211,12 @@ class Bert:
                 alike = cosines(text, texts[n], layer.whitening)
                 if layer is layers[-1]:
                     # No later layer will attend to the other pieces.
-                    texts[n] = texts[n][: text.member.shape[1]]
+                    texts[n] = texts[n][: text.n_leading]
                 parts = self._by_heads(
                     partial(attend, text, len(texts[n]), self.dtype), heads
                 )
                 links[n] += [*(attention for attention, _ in parts), alike]
-                attended.append(torch.cat([mixed for _, mixed in parts], 1).flatten(1))
+                attended.append(_joined([mixed.flatten(1) for _, mixed in parts], 1))
             if layer is layers[-1]:
                 states = torch.cat(texts)
             states = self._by_rows(layer.finish, states, _joined(attended))
@@ -225,8 +232,9 @@ class Bert:
         return list(projected.permute(1, 2, 0, 3).split(list(map(len, texts)), dim=2))
 
     def _by_rows(self, step: Callable[..., Tensor], *inputs: Tensor) -> Tensor:
-        count = max(1, min(self.crew.size, len(inputs[0]) // _MIN_ROWS))
-        blocks = zip(*(tensor.tensor_split(count) for tensor in inputs), strict=True)
+        share = max(_MIN_ROWS, -(-len(inputs[0]) // self.crew.size))
+        size = min(_MAX_ROWS, share + -share % ROW_STEP)
+        blocks = zip(*(tensor.split(size) for tensor in inputs), strict=True)
         return _joined(self.crew.share([partial(step, *block) for block in blocks]))
 
     def _by_heads(self, step: Callable[[Tensor], T], heads: Tensor) -> list[T]:
@@ -234,19 +242,8 @@ class Bert:
         return self.crew.share([partial(step, some) for some in heads.chunk(count, 1)])
 
 
-def _packed(texts: Sequence[Pieces]) -> Iterator[list[Pieces]]:
-    batch: list[Pieces] = []
-    for text in texts:
-        if batch and sum(len(each.ids) for each in (*batch, text)) > _PIECES_PER_PASS:
-            yield batch
-            batch = []
-        batch.append(text)
-    if batch:
-        yield batch
-
-
-def _joined(blocks: list[Tensor]) -> Tensor:
-    return blocks[0] if len(blocks) == 1 else torch.cat(blocks)
+def _joined(blocks: list[Tensor], dim: int = 0) -> Tensor:
+    return blocks[0] if len(blocks) == 1 else torch.cat(blocks, dim)
 
 
 def _as_array(links: list[Tensor]) -> NDArray[np.uint8]:

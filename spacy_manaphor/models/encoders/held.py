@@ -1,6 +1,6 @@
 """Encodings that one model has made, and that the next one reads too."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from .base import Encoding
@@ -23,13 +23,6 @@ class HeldEncodings:
     @property
     def is_filling(self) -> bool:
         return self._room > 0
-
-    def keep_only(self, keys: Iterable[str]) -> None:
-        """Drop the others, and keep what is offered from now on."""
-        kept = {key: self._encodings[key] for key in keys if key in self._encodings}
-        self._encodings, self._room = {}, _MAX_BYTES
-        for key, encoding in kept.items():
-            self.offer(key, encoding)
 
     @contextmanager
     def filling(self) -> Iterator[None]:

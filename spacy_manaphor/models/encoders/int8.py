@@ -9,6 +9,8 @@ from torch import Tensor
 # would overflow. One limit for all processors gives them all the same integers.
 _MAX_WEIGHT = 63
 _ZERO = 128
+#: Torch compiles a kernel for each number of rows, which takes as long as a product.
+ROW_STEP = 16
 
 
 @cache
@@ -53,9 +55,13 @@ class Int8Linear:
         step = peak.clamp_min_(1e-12).div_(127)
         # Numpy's cast is several times as fast as torch's. Both round down.
         scaled = (rows * (1 / step)).add_(_ZERO + 0.5)
-        integers = torch.from_numpy(scaled.detach().numpy().astype("uint8"))
+        count = len(rows)
+        integers = torch.empty(
+            count + -count % ROW_STEP, rows.shape[1], dtype=torch.uint8
+        )
+        integers.numpy()[:count] = scaled.detach().numpy()
         weight = self.weight, self.scale, self.zeros, self.offset
         product = torch.ops.onednn.qlinear_pointwise(
             integers, 1.0, 0, *weight, 1.0, 0, torch.float32, "none", [], ""
         )
-        return product.mul_(step).add_(self.bias)
+        return torch.addcmul(self.bias, product[:count], step, out=product[:count])

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from .spelling import BLANK
@@ -15,11 +16,23 @@ class Pieces(NamedTuple):
     ids: Tensor
     #: The text's two edges and the pieces of the points come first, then the rest.
     order: Tensor
-    #: (n_points, n_leading): 1 where the piece is in the point.
-    member: Tensor
-    #: The same with rows that add up to 1, and the first column of each.
-    means: Tensor
+    n_leading: int
+    #: Places in that order: each point's first piece, and the later pieces of any.
     firsts: Tensor
+    laters: Tensor
+    #: The point of each later piece, and the points that have any.
+    owners: Tensor
+    long: Tensor
+    #: How many pieces each point has: (n_points, 1)
+    sizes: Tensor
+
+    def totals(self, X: Tensor, dim: int = 0) -> Tensor:
+        """Sums over each point's pieces, which lie along this dimension."""
+        firsts = X.index_select(dim, self.firsts)
+        return firsts.index_add_(dim, self.owners, X.index_select(dim, self.laters))
+
+    def means(self, states: Tensor) -> Tensor:
+        return self.totals(states) / self.sizes
 
 
 class Splitter:
@@ -53,18 +66,23 @@ class Splitter:
         # Odd text may not fit: shorten its longest words rather than lose its end.
         keep = np.sort(np.argsort(rank + 99 * space, kind="stable")[: self.max_pieces])
         owners, space = owners[keep], space[keep]
-        member = np.zeros((len(points), len(keep) + 2), dtype="float32")
+        member = np.zeros((len(points), len(keep) + 2), dtype=bool)
         member[:, 1:-1] = (np.array(points)[:, None] == owners) & ~space
-        for row in np.flatnonzero(member.sum(1) == 0).tolist():
-            member[row, 1 + np.searchsorted(owners, points[row])] = 1
+        for row in np.flatnonzero(~member.any(1)).tolist():
+            member[row, 1 + np.searchsorted(owners, points[row])] = True
+        return self._pieces(np.r_[self.edges[0], ids[keep], self.edges[1]], member)
+
+    def _pieces(self, ids: NDArray[np.int_], member: NDArray[np.bool_]) -> Pieces:
+        """member: For each point and piece, whether the piece is in the point."""
         leads = member.sum(0) > 0
         leads[[0, -1]] = True
-        member = np.ascontiguousarray(member[:, leads])
-        arrays = (
-            np.r_[self.edges[0], ids[keep], self.edges[1]].astype("int64"),
-            np.argsort(~leads, kind="stable"),
-            member,
-            member / member.sum(1, keepdims=True),
-            member.argmax(1),
+        member = member[:, leads]
+        firsts, sizes = member.argmax(1), member.sum(1, keepdims=True)
+        member[np.arange(len(member)), firsts] = False
+        owners, laters = member.nonzero()
+        order = np.argsort(~leads, kind="stable")
+        arrays = ids, order, firsts, laters, owners, np.unique(owners), sizes
+        ids_, order_, *rest = (
+            torch.from_numpy(array.astype("int64")).to(self.device) for array in arrays
         )
-        return Pieces(*(torch.from_numpy(array).to(self.device) for array in arrays))
+        return Pieces(ids_, order_, member.shape[1], *rest)

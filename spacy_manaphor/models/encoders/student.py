@@ -37,19 +37,23 @@ def _weights() -> tuple[dict[str, int], Params]:
 class StudentEncoder(VectorEncoder):
     """Adds each word's state in its sentence to the static vectors and their links."""
 
-    def encode(
-        self, wanted: Sequence[Window], batch: Sequence[Window]
-    ) -> Iterator[Encoding]:
-        _, p = _weights()
-        for window, static in zip(wanted, super().encode(wanted, batch), strict=True):
-            states, embedded = _read(window.words, window.points)
-            alike = [unit @ unit.T for unit in map(unit_rows, (states, embedded))]
-            repeats = network.repeat_scores(p, states, states)
-            links = _as_bytes(np.stack([*alike, repeats / 12], axis=2))
-            yield Encoding(
-                np.hstack([states.astype("float16"), static.states]),
-                np.concatenate([links, static.links], axis=2),
-            )
+    def encode(self, windows: Sequence[Window]) -> Iterator[Encoding]:
+        for window in windows:
+            # The components read the same windows.
+            if (key := ("student window", *window.points)) not in window.words.computed:
+                window.words.computed[key] = self._encode(window)
+            yield window.words.computed[key]
+
+    def _encode(self, window: Window) -> Encoding:
+        (_, p), static = _weights(), super()._encode(window)
+        states, embedded = _read(window.words, window.points)
+        alike = [unit @ unit.T for unit in map(unit_rows, (states, embedded))]
+        repeats = network.repeat_scores(p, states, states)
+        links = _as_bytes(np.stack([*alike, repeats / 12], axis=2))
+        return Encoding(
+            np.hstack([states.astype("float16"), static.states]),
+            np.concatenate([links, static.links], axis=2),
+        )
 
     def cloze(
         self, window: Window, one: int, nouns: Sequence[int]

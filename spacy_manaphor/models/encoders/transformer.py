@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+from spacy.training.batchers import minibatch_by_words
 from spacy.util import registry
 
 from ...errors import check_at_least, check_version
@@ -54,21 +55,14 @@ class TransformerEncoder(Encoder):
         self.cache = cache
         self.checkpoint = replace(self.checkpoint, device=device, folder=folder)
 
-    def encode(
-        self, wanted: Sequence[Window], batch: Sequence[Window]
-    ) -> Iterator[Encoding]:
-        # The three models for *one* read the same windows.
-        shared = {window: self._key(window) for window in batch if window.ones}
-        ones: HeldEncodings = self.cache.local("encodings", HeldEncodings)
-        if shared:
-            ones.keep_only(shared.values())
+    def encode(self, windows: Sequence[Window]) -> Iterator[Encoding]:
         held = self.held
-        for group in _groups(wanted):
-            keys = {window: shared.get(window) or self._key(window) for window in group}
+        for group in minibatch_by_words(windows, _WORDS_AT_ONCE, 0, get_length=_size):
+            keys = {window: self._key(window) for window in group}
             found = {
                 key: known
                 for key in keys.values()
-                if (known := ones.get(key) or held.get(key) or self._read(key))
+                if (known := held.get(key) or self._read(key))
             }
             if missing := {k: w for w, k in keys.items() if k not in found}:
                 inputs = zip(*map(_texts_and_points, missing.values()), strict=True)
@@ -76,15 +70,13 @@ class TransformerEncoder(Encoder):
                 fresh = self._bert().encode(texts, points, self.depth)
                 for key, encoding in zip(missing, fresh, strict=True):
                     found[key] = self._write(key, encoding)
-            for window, key in keys.items():
-                if window in shared:
-                    ones.offer(key, found[key])
+            for key in map(keys.__getitem__, group):
                 held.offer(key, found[key])
                 yield found[key]
 
     def prepare(self, windows: Sequence[Window]) -> None:
         if self.held.is_filling:
-            deque(self.encode(windows, ()), maxlen=0)
+            deque(self.encode(windows), maxlen=0)
 
     def cloze(
         self, window: Window, one: int, nouns: Sequence[int]
@@ -107,7 +99,7 @@ class TransformerEncoder(Encoder):
 
     @property
     def held(self) -> HeldEncodings:
-        """The tracker's encodings, on their way to the plural model."""
+        """The encodings that are on their way to the next model."""
         return self.cache.local("held", HeldEncodings)
 
     @property
@@ -140,17 +132,9 @@ def _texts_and_points(window: Window) -> tuple[list[str], list[int]]:
     return spell(window.words, window.stretch), points
 
 
-def _groups(windows: Sequence[Window]) -> Iterator[list[Window]]:
-    group: list[Window] = []
-    size = 0
-    for window in windows:
-        if group and size + len(window.stretch) > _WORDS_AT_ONCE:
-            yield group
-            group, size = [], 0
-        group.append(window)
-        size += len(window.stretch)
-    if group:
-        yield group
+def _size(window: Window) -> int:
+    # A window that outgrew its group would be given out of turn.
+    return min(len(window.stretch), _WORDS_AT_ONCE)
 
 
 @registry.architectures("spacy_manaphor.TransformerEncoder.v1")

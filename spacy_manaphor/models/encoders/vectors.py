@@ -37,10 +37,8 @@ def unit_rows(X: Floats) -> Floats:
 class VectorEncoder(Encoder):
     """A word is its vector, its governor's and its modifier's; links are cosines."""
 
-    def encode(
-        self, wanted: Sequence[Window], batch: Sequence[Window]
-    ) -> Iterator[Encoding]:
-        return map(self._encode, wanted)
+    def encode(self, windows: Sequence[Window]) -> Iterator[Encoding]:
+        return map(self._encode, windows)
 
     def _encode(self, window: Window) -> Encoding:
         words, (rows, vectors) = window.words, vector_table()

@@ -9,7 +9,7 @@ from ...text.traits import Sort
 from ..layers import Ints
 from .clues import N_FEATURES, NO_NAME, MentionClues
 from .memory import Entity
-from .nodes import VOICE
+from .nodes import N_SORTS, VOICE
 from .outlook import Outlook
 from .party_clues import PartyClues
 from .reader import Reader
@@ -31,6 +31,9 @@ _ALIKE: dict[int, int] = {
 }
 # The first features, the entity's sex and sort, need the node's own sort.
 _EXACT = 2
+_SORT_IDS = np.array(
+    [[s] * _EXACT + [_ALIKE.get(s, s)] * (N_FEATURES - _EXACT) for s in range(N_SORTS)]
+)
 
 
 class Candidates(NamedTuple):
@@ -56,10 +59,9 @@ def find_candidates(
     place = {entity: at for at, entity in enumerate(entities, 1)}
     of_pair = [0, *(place.get(entity, -1) if entity else -1 for entity in near)]
     new = [-2 - value for value in clues.of_new()]
-    rows = [new + [-2] * (N_FEATURES - len(new))]
-    rows += (clues.of(entity, at, at in of_pair) for entity, at in place.items())
-    ids = np.array(rows, dtype="int64") * 32
-    ids[:, :_EXACT] += sort
-    ids[:, _EXACT:] += _ALIKE.get(sort, sort)
+    values = new + [-2] * (N_FEATURES - len(new))
+    for entity, at in place.items():
+        values += clues.of(entity, at, at in of_pair)
+    ids = np.fromiter(values, "int64").reshape(-1, N_FEATURES) * 32 + _SORT_IDS[sort]
     fits = [NO_NAME, *map(clues.name_fit, entities)]
     return Candidates([None, *entities], ids, of_pair, fits, clues.implied)

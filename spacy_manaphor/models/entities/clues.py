@@ -8,10 +8,10 @@ from ...text.given_names import FEMALE, MALE
 from ...text.kinship import KIN
 from ...text.names import Name
 from ...text.traits import Sort
-from .memory import NEVER, Entity, Given
+from .memory import NEVER, Entity
 from .nodes import EAR, VOICE, Place, sex_of, shelf_of
 from .reader import Reader
-from .relatives import implied
+from .relatives import implied, is_other_relative
 
 N_FEATURES = 22
 #: How a name fits an entity: it has no name, none alike, one in part, a key, the same.
@@ -33,7 +33,7 @@ class Clues:
     def __init__(self, reader: Reader, n: int) -> None:
         self.reader, self.memory, self.n = reader, reader.memory, n
         nodes = reader.nodes
-        self.sort, self.place = nodes.sort[n], int(nodes.place[n])
+        self.sort, self.place = int(nodes.sort[n]), int(nodes.place[n])
         self.now = reader.clock + nodes.word[n]
         self.paragraph = reader.page + nodes.paragraph[n]
         turns = list(self.memory.turns)[::-1]
@@ -61,7 +61,7 @@ class Clues:
     def of(self, entity: Entity, recency: int, is_near: bool) -> list[int]:
         """`N_FEATURES` values for a known one. Subclasses add theirs to these."""
         return [
-            _SEXES[entity.likely_sex] * 2 + (entity.sexes.total() > 2),
+            _SEXES[entity.likely_sex] * 2 + (entity.men + entity.women > 2),
             (entity.sort + 1) * 2 + entity.is_narrator,
             bisect_right(WORDS, self.now - entity.seen) * 2 + is_near,
             min(recency, 8) * 2 + is_near,
@@ -89,10 +89,10 @@ class MentionClues(Clues):
         super().__init__(reader, n)
         nodes, words, i = reader.nodes, reader.nodes.words, reader.nodes.word[n]
         self.name, self.identity = nodes.name[n], reader.identities[n]
-        self.sex = sex_of(self.sort)
+        self.sex, self.given = sex_of(self.sort), reader.given.get(n)
         self.speaker = reader.party(n, VOICE).entity
         self.hearer = reader.party(n, EAR).entity
-        self.noun = nodes.noun(n)
+        self.noun, self.is_quoted = nodes.noun[n], self.place >= Place.QUOTED
         self.owner = reader.owner(n) if self.noun else None
         self.implied = list(implied(self.memory, self.noun, self.owner))
         self.article = self._article(i) if self.noun else 0
@@ -131,14 +131,16 @@ class MentionClues(Clues):
             yield from islice(topics, _FAR_TOPICS)
 
     def admits(self, entity: Entity) -> bool:
-        if entity is self.owner or (self.sex and entity.sex not in (None, self.sex)):
+        if entity is self.owner or not entity.may_be(self.sex):
             return False
         if self.noun in _WEDDED and entity.style == 3:
             return False
-        given = self.reader.key(self.n)
-        if isinstance(given, Given) and entity.has_given(given.source):
+        noun = self.name.title if self.name else self.noun
+        if not self.given and is_other_relative(entity, noun):
             return False
-        return self.name_fit(entity) != CLASH
+        if self.given and entity.has_given(self.given.source):
+            return False
+        return self.name is None or self.name_fit(entity) != CLASH
 
     def name_fit(self, entity: Entity) -> int:
         if self.name is None:
@@ -179,7 +181,7 @@ class MentionClues(Clues):
     def of(self, entity: Entity, recency: int, is_near: bool) -> list[int]:
         now, place = self.now, self.place
         party = (entity is self.speaker) + 2 * (entity is self.hearer)
-        quoted = place >= Place.QUOTED
+        quoted = self.is_quoted
         seen = bisect_right(WORDS, now - entity.seen)
         fit = self.name_fit(entity)
         # A shared name may pass to another bearer when this one is long gone.

@@ -1,5 +1,6 @@
 """The network's input for a window: its nodes, and the pairs that may be one entity."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ _ROLES = {VOICE, EAR}
 _PARTICIPANTS = {Sort.SPEAKER, Sort.HEARER}
 
 # Sorts of anaphor, sorts of antecedent, and how many of the nearest are paired.
-_REACH = [
+_REACH: list[tuple[Set[int], Set[int], int]] = [
     (MALE, MALE | NEUTRAL, 14),
     (FEMALE, FEMALE | NEUTRAL, 14),
     (NEUTRAL - {Sort.OTHER}, PERSONS, 12),
@@ -46,6 +47,17 @@ _REACH = [
 _MAX_SPEAKERS, _MAX_SAME_WORD, _MAX_OWN_TOPICS = 18, 2, 8
 
 
+def _flags(sorts: Set[int]) -> NDArray[np.bool_]:
+    flags = np.zeros(N_SORTS, dtype=bool)
+    flags[list(sorts)] = True
+    return flags
+
+
+_ANAPHORS = np.array([_flags(rule[0]) for rule in _REACH]).T  # (n_sorts, n_rules)
+_ANTECEDENTS = np.array([_flags(rule[1]) for rule in _REACH])  # (n_rules, n_sorts)
+_MOST = np.array([rule[2] for rule in _REACH])
+
+
 class Inputs(NamedTuple):
     states: NDArray[np.float16]  # (n_nodes, width)
     node_ids: Ints  # (n_nodes, n_features)
@@ -65,7 +77,8 @@ def make_inputs(nodes: Nodes, encoding: Encoding, wanted: NDArray[np.bool_]) -> 
     b = np.where(
         word[left] > word[right], nodes.last_row[right], nodes.first_row[right]
     )
-    states = (encoding.states[nodes.first_row] + encoding.states[nodes.last_row]) / 2
+    states, quotes = encoding.states[nodes.first_row], slice(nodes.n_mentions, None)
+    states[quotes] = (states[quotes] + encoding.states[nodes.last_row[quotes]]) / 2
     return Inputs(
         states,
         np.hstack([nodes.table.ids[nodes.first_row], _node_ids(nodes)]),
@@ -83,16 +96,17 @@ def _pairs(nodes: Nodes, wanted: NDArray[np.bool_]) -> tuple[Ints, Ints]:
     nearest = np.argsort(gap, axis=1, kind="stable")
     earlier = nodes.rank[nearest] < nodes.rank[rows, None]
 
-    def among(sorts: object) -> NDArray[np.bool_]:
-        return np.array([s in sorts for s in range(N_SORTS)])[sort]  # type: ignore[operator]
+    def among(sorts: Set[int]) -> NDArray[np.bool_]:
+        return _flags(sorts)[sort]
 
-    def first(allowed: NDArray[np.bool_], most: int) -> NDArray[np.bool_]:
-        return allowed & (allowed.cumsum(1) <= most)
+    def first(allowed: NDArray[np.bool_], most: Ints | int) -> NDArray[np.bool_]:
+        return allowed & (allowed.cumsum(1, dtype="int16") <= most)
 
     chosen = np.zeros_like(earlier)
-    for anaphors, antecedents, most in _REACH:
-        allowed = among(anaphors)[rows, None] & among(antecedents)[nearest]
-        chosen |= first(allowed & earlier, most)
+    asking, rules = _ANAPHORS[sort[rows]].nonzero()
+    allowed = _ANTECEDENTS[rules[:, None], sort[nearest][asking]] & earlier[asking]
+    at, column = first(allowed, _MOST[rules, None]).nonzero()
+    chosen[asking[at], column] = True
     lemma = nodes.table.lemma[nodes.first_row]
     is_noun = (sort > Sort.ONES) & (sort < VOICE)
     same = (lemma[nearest] == lemma[rows, None]) & is_noun[rows, None]

@@ -8,6 +8,7 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..arrays import Params, params_of, take
+from ..gradients import as_tensors, backpropagate
 from ..layers import table_rows
 from .inputs import Inputs
 from .network import FIXED, MAX_LOGIT, prepared, score_entities, score_nodes
@@ -20,12 +21,7 @@ _CLASSES, _PAIRS = 0.5, 0.5
 def add_gradients(network: Model, batch: Sequence[tuple[Inputs, Targets]]) -> float:
     """Returns the loss."""
     x, y = _collate(batch, params_of(network))
-    p = {
-        name: torch.from_numpy(np.require(param, requirements="W")).requires_grad_(
-            name not in FIXED
-        )
-        for name, param in params_of(network).items()
-    }
+    p = as_tensors(network, FIXED)
     kept = 1 - network.attrs["dropout_rate"]
     # Torch's own dropout takes several times as long.
     scores = score_nodes(p, x, lambda X: X * ((torch.rand_like(X) < kept) / kept))
@@ -44,11 +40,7 @@ def add_gradients(network: Model, batch: Sequence[tuple[Inputs, Targets]]) -> fl
     logits = score_entities(p, anaphors, y.candidate_ids, evidence)
     loss += _choice(logits, y.node_of_candidate, y.right)
 
-    loss.backward()
-    for name, param in p.items():
-        if param.grad is not None:
-            network.inc_grad(name, param.grad.numpy())
-    return float(loss.detach())
+    return backpropagate(network, p, loss)
 
 
 def _log_sums(logits: Tensor, group: Tensor, count: int) -> Tensor:

@@ -32,15 +32,15 @@ class Given:
 IGNORED = Given("cast", None)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Entity:
     """Times count words or paragraphs from the start of the text."""
 
     serial: int
     #: See `Roster.identify`. What the user has `Given` is a key too.
     keys: set[Hashable] = field(default_factory=set)
-    names: Counter[Name] = field(default_factory=Counter)
-    spellings: Counter[str] = field(default_factory=Counter)
+    names: dict[Name, None] = field(default_factory=dict)
+    spellings: dict[str, int] = field(default_factory=dict)
     description: str | None = None
     #: As the user gave them.
     name: str | None = None
@@ -51,9 +51,11 @@ class Entity:
     #: 0 without a name, 1 with no title, 2 as "Mr." or the like, 3 as "Miss".
     style: int = 0
     #: How often it has talked with each other entity, by serial.
-    partners: Counter[int] = field(default_factory=Counter)
+    partners: dict[int, int] = field(default_factory=dict)
     sex: str | None = None  # For certain, by a name.
-    sexes: Counter[str] = field(default_factory=Counter)
+    #: How many of its mentions are male, and how many female.
+    men: int = 0
+    women: int = 0
     classes: Floats = field(default_factory=lambda: np.zeros(len(CLASSES), "float32"))
     #: The sort of its best mention: a name, else a noun, else a pronoun.
     sort: int = -1
@@ -79,7 +81,7 @@ class Entity:
         return any(isinstance(key, Given) and key.source == source for key in self.keys)
 
     def add_name(self, name: Name) -> None:
-        self.names[name] += 1
+        self.names[name] = None
         style = 3 if name.title in UNMARRIED else 2 if name.title else 1
         self.style = 2 if name.title in MARRIED else max(self.style, style)
         full = (key for key in self.keys if isinstance(key, Name))
@@ -89,8 +91,21 @@ class Entity:
 
     @property
     def likely_sex(self) -> str | None:
-        men, women = self.sexes[MALE], self.sexes[FEMALE]
+        men, women = self.men, self.women
         return self.sex or (MALE if men > women else FEMALE if women > men else None)
+
+    def may_be(self, sex: str | None) -> bool:
+        return sex is None or self.sex in (None, sex)
+
+    def add_sex(self, sex: str | None, weight: int = 1) -> None:
+        self.men += weight * (sex == MALE)
+        self.women += weight * (sex == FEMALE)
+
+    def add_spelling(self, spelling: str, count: int = 1) -> None:
+        self.spellings[spelling] = self.spellings.get(spelling, 0) + count
+
+    def add_partner(self, other: "Entity") -> None:
+        self.partners[other.serial] = self.partners.get(other.serial, 0) + 1
 
     def current(self) -> "Entity":
         entity = self
@@ -129,7 +144,7 @@ class Memory:
         self.narrator_votes: Counter[Entity] = Counter()
         self.words_read = self.paragraphs_read = 0
         self._serial = 0
-        self._recent: dict[str, OrderedDict[Entity, None]] = {}
+        self._recent: dict[str, OrderedDict[Entity, None]] = defaultdict(OrderedDict)
         self._by_word: dict[Hashable, list[Entity]] = {}
 
     def new(self) -> Entity:
@@ -201,7 +216,7 @@ class Memory:
                 if key and key not in self.by_key:
                     self.add_key(entity, key)
             self.add_key(entity, Given("speaker", label))
-            entity.spellings[label] += 1
+            entity.add_spelling(label)
             entity.turns += 1
             entity.kind = entity.kind or "person"
             if name:
@@ -210,7 +225,7 @@ class Memory:
         return entity
 
     def touch(self, entity: Entity, shelf: str) -> None:
-        recent = self._recent.setdefault(shelf, OrderedDict())
+        recent = self._recent[shelf]
         recent[entity] = None
         recent.move_to_end(entity)
         if len(recent) > _MAX_RECENT:
@@ -218,7 +233,7 @@ class Memory:
 
     def recent(self, shelf: str) -> Iterable[Entity]:
         """The latest first."""
-        return (e for e in reversed(self._recent.get(shelf, {})) if not e.merged_into)
+        return (e for e in reversed(self._recent[shelf]) if not e.merged_into)
 
     def index(self, entity: Entity, word: Hashable) -> None:
         others = (e for e in self._by_word.get(word, ()) if e is not entity)
@@ -241,9 +256,10 @@ class Memory:
     def merge(self, kept: Entity, other: Entity) -> None:
         for key in other.keys:
             self.add_key(kept, key)
-        kept.names += other.names
-        kept.spellings += other.spellings
-        kept.sexes += other.sexes
+        kept.names |= other.names
+        for spelling, count in other.spellings.items():
+            kept.add_spelling(spelling, count)
+        kept.men, kept.women = kept.men + other.men, kept.women + other.women
         kept.classes += other.classes
         kept.sex, kept.count = kept.sex or other.sex, kept.count + other.count
         kept.name, kept.kind = kept.name or other.name, kept.kind or other.kind

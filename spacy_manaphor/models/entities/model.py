@@ -157,7 +157,7 @@ class TrackerModel(AnaphorModel):
         self, words: Words, start: int = 0
     ) -> Iterator[tuple[EntityWindow, Encoding]]:
         windows = self.windows(words, start)
-        return zip(windows, self.encoder.encode(windows, ()), strict=True)
+        return zip(windows, self.encoder.encode(windows), strict=True)
 
     def windows(self, words: Words, start: int = 0) -> list[Any]:
         found = find_windows(words, self.suggester, self.reach, start)
@@ -209,6 +209,7 @@ def build_entity_tracker(
     temperature: float = 1.0,
     join_names_above: float = 0.9,
     relative_bonus: float = 5.0,
+    sure_above: float = 0.95,
     max_words: int = 420,
     look_back: int = 100,
     look_ahead: int = 30,
@@ -226,6 +227,8 @@ def build_entity_tracker(
     relative_bonus: A logit for the one whom "her mother" implies, by what is known of
         the family, and for the answer to "said Ann to Tom". The labelled scenes are
         too short and too few to teach that.
+    sure_above: A pronoun or a new noun whose pairs are this sure is linked by them
+        alone, which saves time. 1 turns that off.
     max_words: The size of a window.
     look_back, look_ahead: How many of its words are only context, at either end.
     slips: In training, how often a speaker or hearer who joins a talk with no cue is
@@ -247,5 +250,5 @@ def build_entity_tracker(
         network = TrackerNetwork(width, node_width, rows)
     reach = Reach(max_words, look_back, look_ahead)
     teaching = Teaching(slips, sparse_weight, max_pairs)
-    decision = Decision(temperature, join_names_above, relative_bonus)
+    decision = Decision(temperature, join_names_above, relative_bonus, sure_above)
     return TrackerModel(encoder, network, suggester, reach, decision, teaching)

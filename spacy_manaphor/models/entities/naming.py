@@ -75,7 +75,7 @@ def _continues_name(words: Words, i: int) -> bool:
         return False
     if before in (".", "-"):
         word = words.lower_at(i - 2)
-        joins = word in TITLES if before == "." else words.touches(i)
+        joins = word in forms.DOTTED_TITLES if before == "." else words.touches(i)
         return joins and words.touches(i - 1) and words.text[i - 2][0].isupper()
     if before in ("de", "van", "von", "da", "du") or before.isdigit():
         return words.tag_at(i - 2) == "NNP"

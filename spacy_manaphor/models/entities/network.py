@@ -13,10 +13,10 @@ from ..arrays import (
     Params,
     embed,
     linear,
+    pair_states,
     params_of,
     relu,
     standardise,
-    take,
 )
 from ..layers import table_rows
 from .inputs import Inputs
@@ -63,16 +63,7 @@ def score_nodes(p: Params, x: Inputs, drop: Dropout = lambda X: X) -> Scores:
     states = drop((x.states - p["state_mean"]) * p["state_scale"])
     nodes = linear(p, "node", states) + embed(p["node_table"], x.node_ids)
     nodes = drop(relu(nodes))  # (n_nodes, node_width)
-    sides = linear(p, "sides", nodes)  # (n_nodes, 4 * width)
-    width = sides.shape[1] // 4
-    a, b = take(sides[:, : 2 * width], x.left), take(sides[:, 2 * width :], x.right)
-    # Standardising the weights costs less than standardising every pair.
-    weights = p["link_W"] * p["link_scale"][:, None]
-    hidden = x.links @ weights + (p["link_b"] - p["link_mean"] @ weights)
-    hidden = hidden + embed(p["pair_table"], x.pair_ids) + a[:, :width] + b[:, :width]
-    hidden = relu(hidden + a[:, width:] * b[:, width:])  # (n_pairs, width)
-    hidden = hidden + relu(linear(p, "refine", hidden))
-    pairs = linear(p, "pair", hidden)[:, 0]
+    pairs = linear(p, "pair", pair_states(p, x, nodes))[:, 0]
     return Scores(linear(p, "classes", nodes), pairs, linear(p, "anaphor", nodes))
 
 

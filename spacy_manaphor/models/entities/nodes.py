@@ -74,6 +74,8 @@ class Nodes:
             named_sort(words, i, sort, name, roster)
             for i, sort, name in zip(mentions, sorts, self.name, strict=False)
         ] + [VOICE, EAR] * len(quotes)
+        #: The lemma of a description, with "mother" for "mamma"; else nothing.
+        self.noun = list(map(self._noun, range(len(self.word))))
 
         starts = [quote.start for quote in quotes]
         #: The number of the last quotation that starts at or before the node.
@@ -111,8 +113,7 @@ class Nodes:
     def voice_of(self, quote: int) -> int:
         return self.n_mentions + 2 * quote
 
-    def noun(self, n: int) -> str:
-        """The lemma of a description, with "mother" for "mamma"; else nothing."""
+    def _noun(self, n: int) -> str:
         if self.name[n] or not Sort.ONES < self.sort[n] < VOICE:
             return ""
         lemma = self.words.lemma[self.word[n]]

@@ -27,8 +27,7 @@ def note(reader: "Reader", n: int, entity: Entity, score: float) -> None:
         _note_turn(reader, n, entity)
         return
     entity.count += 1
-    if sex := sex_of(sort):
-        entity.sexes[sex] += 1
+    entity.add_sex(sex_of(sort))
     if _worth(sort) > _worth(entity.sort):
         entity.sort = sort
     memory.touch(entity, shelf_of(sort))
@@ -39,7 +38,7 @@ def note(reader: "Reader", n: int, entity: Entity, score: float) -> None:
         _note_name(reader, n, name, entity)
     elif sort > Sort.ONES:
         if score >= _SURE or entity.count == 1:
-            memory.add_noun(entity, nodes.noun(n), reader.owner(n))
+            memory.add_noun(entity, nodes.noun[n], reader.owner(n))
         if entity.description is None and nodes.place[n] != Place.VOCATIVE:
             entity.description = nodes.words.quoted(*mention_extent(nodes.words, i))
 
@@ -66,10 +65,10 @@ def _note_place(reader: "Reader", n: int, entity: Entity) -> None:
 def _note_name(reader: "Reader", n: int, name: Name, entity: Entity) -> None:
     nodes, memory = reader.nodes, reader.memory
     words, first = nodes.words, nodes.name_start[n]
-    if not entity.names and (sex := memory.roster.likely_sex(name)):
-        entity.sexes[sex] += 2
+    if not entity.names:
+        entity.add_sex(memory.roster.likely_sex(name), 2)
     entity.add_name(name)
-    entity.spellings[words.quoted(first, name_end(words, nodes.word[n]))] += 1
+    entity.add_spelling(words.quoted(first, name_end(words, nodes.word[n])))
     entity.sex = entity.sex or sex_of(nodes.sort[n])
     memory.index(entity, name)
     identity = reader.identities[n]
@@ -97,8 +96,8 @@ def _note_turn(reader: "Reader", n: int, entity: Entity) -> None:
         entity.heard = paragraph
         if last and last.hearer is not entity:
             last.hearer = entity
-            last.speaker.partners[entity.serial] += 1
-            entity.partners[last.speaker.serial] += 1
+            last.speaker.add_partner(entity)
+            entity.add_partner(last.speaker)
         return
     entity.spoke = paragraph
     memory.touch(entity, "people")

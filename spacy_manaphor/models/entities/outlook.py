@@ -47,7 +47,7 @@ class Cue(NamedTuple):
                 return _MAYBE
             if entity.names:
                 return _OTHER
-        elif nodes.noun(n) in entity.nouns:
+        elif nodes.noun[n] in entity.nouns:
             return _MAYBE
         if entity.is_narrator and nodes.place[n] == Place.TAG:
             return _OTHER

@@ -1,6 +1,6 @@
 """Turn a reader's links into the stored records of entities and quotations."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from ...results.schema import Record, as_score
@@ -142,11 +142,12 @@ def _kind(entity: Entity) -> str:
 
 
 def _describe(entity: Entity) -> Record:
-    spellings = [name for name, _ in entity.spellings.most_common(_MAX_ALIASES)]
+    counts = Counter(entity.spellings)
+    spellings = [name for name, _ in counts.most_common(_MAX_ALIASES)]
 
     def fullness(spelling: str) -> tuple[bool, bool, int, int]:
         # A form that a long text uses just once may be a slip, or someone else's.
-        is_usual = entity.spellings[spelling] * 200 > entity.spellings.total()
+        is_usual = counts[spelling] * 200 > counts.total()
         words = spelling.lower().replace(".", "").split()
         parts = sum(word not in TITLES for word in words)
         # With a full name, a title adds nothing.

@@ -65,7 +65,7 @@ class PartyClues(Clues):
         # Earlier turns may be wrong. Tags, vocatives and narration show who is there.
         shown = max(entity.tagged, entity.called)
         present = self.since(max(shown, entity.narrated))
-        partner = entity.partners[self.other.serial] if self.other else 0
+        partner = entity.partners.get(self.other.serial, 0) if self.other else 0
         return [
             *super().of(entity, recency, is_near),
             self.history(entity, 3) * 5 + pause,

@@ -132,7 +132,7 @@ class Reader:
         before = {words.dep[child]: child for child in words.children[i]}
         if (node := self.node_at.get(before.get("poss", -1))) is not None:
             return self.entity(node)
-        is_bare = nodes.noun(n) in KIN and not before.keys() & {"det", "poss", "prep"}
+        is_bare = nodes.noun[n] in KIN and not before.keys() & {"det", "poss", "prep"}
         return self.party(n, VOICE).entity if is_bare and nodes.quote[n] >= 0 else None
 
     def _framed(self, n: int, role: int, is_speech: bool) -> Entity | None:

@@ -12,6 +12,9 @@ _TITLES = {
     "mother": ("mrs", "lady"),
 }
 _RANKS = {"ladyship": "lady", "lordship": "lord"}
+_OTHERS = {"aunt": "grandmother", "uncle": "grandfather"}
+_OTHERS |= {other: noun for noun, other in _OTHERS.items()}
+IMPLYING = frozenset({*_TITLES, *_RANKS})
 
 
 def implied(memory: Memory, noun: str, owner: Entity | None) -> Iterator[Entity]:
@@ -26,3 +29,8 @@ def implied(memory: Memory, noun: str, owner: Entity | None) -> Iterator[Entity]
             for title in _TITLES[noun]:
                 bearers = memory.called(Name(title, (surname,)))[:1]
                 yield from (e for e in bearers if e is not owner)
+
+
+def is_other_relative(entity: Entity, noun: str) -> bool:
+    """ "Aunt May" is not "our grandmother". The noun may be the title of a name."""
+    return noun in _OTHERS and _OTHERS[noun] in entity.nouns

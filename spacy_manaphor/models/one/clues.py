@@ -1,11 +1,12 @@
 """What the parse says for or against a noun as the antecedent of a *one*."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
 
 from ...text.lexicon import attribute, noun_class
 from ...text.phrases import determiner, first_conjunct, governor, one_phrase
-from ...text.words import Words
+from ...text.words import Words, per_word
 from ..features import Ints, as_ids
 
 _DESCRIBING = ("amod", "compound", "nmod")
@@ -23,7 +24,7 @@ def clue_ids(words: Words, one: int, nouns: Sequence[int]) -> Ints:
     rows = []
     for noun in nouns:
         low, high = sorted((noun, one))
-        between = [other for other in heads if low < other < high]
+        between = heads[bisect_right(heads, low) : bisect_left(heads, high)]
         rows.append(anaphor.compare(noun, between, counts[words.lemma[noun]]))
     return as_ids([anaphor.compare(one, list(nouns), 0), *rows])
 
@@ -53,7 +54,7 @@ class _Anaphor:
         slot, kind = _slot(words, noun), noun_class(lemma)
         sentences = max(-1, min(3, words.sentence[one] - words.sentence[noun]))
         side = noun < one
-        alike = sum(words.tag[other] == tag for other in between)
+        alike = [words.tag[other] for other in between].count(tag)
         parallel = [a == b for a, b in zip(slot, self.slot, strict=True)]
         described = (
             bool(self.modifiers),
@@ -113,6 +114,7 @@ def _shape(words: Words, one: int, first: int, is_described: bool) -> str:
     return f"{word(one)} {words.dep[one]} {words.tag_at(one + 1)[:1] in 'IW'}"
 
 
+@per_word
 def _slot(words: Words, i: int) -> tuple[str, str, str]:
     """The word's relation, its preposition if it has one, and what governs it."""
     first = first_conjunct(words, i)

@@ -166,7 +166,7 @@ class ItemModel(AnaphorModel):
         for window, own in wanted.items():
             # A user's own finder may give words that are not encoded otherwise.
             window.points = sorted({*window.points, *own})
-        encodings = self.encoder.encode(list(wanted), ())
+        encodings = self.encoder.encode(list(wanted))
         for (window, own), encoding in zip(wanted.items(), encodings, strict=True):
             ranked = {i: known[i] for i in own if i in known}
             yield window, encoding, [i for i in own if i in kin], ranked

@@ -1,6 +1,7 @@
 """What speaks for or against a mention as the item that a phrase picks."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Sequence
 
 from spacy.lang.en.stop_words import STOP_WORDS
@@ -87,6 +88,7 @@ class _Picker:
         ]
         self.way = self._way(own)
         self.earlier = [j for j in mentions if j < i]
+        self.lemmas = [words.lemma[j] for j in self.earlier]
         self.names = [j for j in self.earlier if is_name(words, j)]
         #: The latest of each source first.
         self.series = [
@@ -111,8 +113,8 @@ class _Picker:
         is_named, lemma = j in self.names, words.lemma[j]
         paragraphs = min(words.paragraph[i] - words.paragraph[j], 6)
         voice = words.speaker[j] and words.speaker[j] == words.speaker[i]
-        later = min(sum(other > j for other in self.names), 5)
-        lemmas = [words.lemma[other] for other in self.earlier]
+        later = min(len(self.names) - bisect_right(self.names, j), 5)
+        lemmas = self.lemmas
         near = min((k - j for k in self.stated), key=abs, default=None)
         owner = near is not None and max(
             (k for k in self.names or self.earlier if k <= j + near), default=-1

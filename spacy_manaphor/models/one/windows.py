@@ -22,6 +22,11 @@ class SharedWindowing(Windowing):
         suggesters: Sequence[Suggester] = (),
         start: int = 0,
     ) -> list[Window]:
+        if plurals is not None:
+            raise ValueError(
+                "TrackerWindows.v1 is for the models of *one*. Give PluralResolver.v1 "
+                "the windows spacy_manaphor.Windows.v1."
+            )
         return [
             Window(words, w.stretch, w.ones, suggesters=suggesters, extra={*w.points})
             for w in find_windows(words, find_mentions, self.reach, start)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,8 +17,8 @@ from .reader import Reader
 N_ACTOR_FEATURES, N_LINK_FEATURES = 23, 9
 #: An actor's features are these many times their value, plus the anaphor's form.
 FORMS = len(Form)
-_WORDS = (6, 12, 24, 48, 100, 200, 400, 900, 2500, 10**6)
-_WEIGHTS = (0.05, 0.3, 0.8, 1.5, 3, 6, 12, 30)
+_words_bin = partial(bisect_right, (6, 12, 24, 48, 100, 200, 400, 900, 2500, 10**6))
+_weight_bin = partial(bisect_right, (0.05, 0.3, 0.8, 1.5, 3, 6, 12, 30))
 _TURNS = (1, 2, 3, 4, 6, 9, 15, 10**6)
 _SCORES = (0.01, 0.5, 0.7, 0.9, 0.99)
 _KINDS = {"person": 0, "group": 1, "organization": 2, "place": 3}
@@ -139,7 +140,7 @@ class Anaphor:
     def describe(self, actor: Actor, rank: int, is_near: bool) -> list[int]:
         """rank: Among the candidates, by how lately they were seen."""
         now, turns, place = self.now, self.reader.cast.turns, self.place
-        near, far, ever = [bisect_right(_WEIGHTS, w) for w in actor.weights_at(now)]
+        near, far, ever = map(_weight_bin, actor.weights_at(now))
         party = (actor is self.speaker) + 2 * (actor in self.hearers)
         party += 4 * (actor is self.reader.cast.narrator)
         spoke, heard = [
@@ -147,9 +148,7 @@ class Anaphor:
             for time, turn in (actor.spoke, actor.heard)
         ]
         times = actor.seen, actor.narrated, actor.subject, actor.called, actor.spoke[0]
-        seen, narrated, subject, called, said = [
-            bisect_right(_WORDS, now - time) for time in times
-        ]
+        seen, narrated, subject, called, said = map(_words_bin, map(now.__sub__, times))
         sex, is_named = actor.sex, actor.is_named
         kind = _KINDS.get(actor.kind, 4) * 2 + actor.is_plural
         is_kin = self.speaker is not None and not self.speaker.words.keys().isdisjoint(
@@ -159,7 +158,7 @@ class Anaphor:
         # "Her sisters" have her surname, and "the Vanes" have theirs.
         is_owners = self._owner is not None and self._owner.surname == surname
         family = is_owners + 2 * (surname.lower() in self._stems) if surname else 0
-        values = [
+        return [
             kind * 2 + is_named,
             (actor.sort + 1) * 2 + (actor.entity is None),
             seen * 2 + is_near,
@@ -185,13 +184,11 @@ class Anaphor:
             ((actor in self.present) * 6 + min(len(self.present), 5)) * 5 + place,
             (family * 3 + self._sex) * 3 + sex,
         ]
-        form = int(self.form)
-        return [value * FORMS + form for value in values]
 
     def compare(self, other: Plural, rank: int, is_near: bool) -> list[int]:
         """The features of continuing an earlier plural."""
         own = self.plural
-        pair = own.form * 5 + other.form
+        pair = int(own.form) * 5 + other.form
         voices = (own.speaker == other.speaker) + 2 * (other.speaker in own.hearers)
         voices = (voices * 2 + own.is_spoken) * 2 + other.is_spoken
         turns = min(own.turn - other.turn, 5)
@@ -199,7 +196,7 @@ class Anaphor:
         owners = (own.owner is not None) * 2 + (other.owner is not None)
         same = (own.lower == other.lower) + 2 * (own.hearers == other.hearers)
         values = [
-            bisect_right(_WORDS, own.now - other.now) * 2 + is_near,
+            _words_bin(own.now - other.now) * 2 + is_near,
             min(rank, 10),
             voices,
             turns * 2 + (own.speaker == other.speaker),

@@ -1,6 +1,6 @@
 """What is remembered of everyone who could be a member."""
 
-from collections import OrderedDict, deque
+from collections import OrderedDict
 from collections.abc import Container, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
@@ -9,18 +9,19 @@ from math import exp
 from ...results.schema import Record
 from ...text.traits import FEMALE, MALE, NAMES, PLURAL, Sort
 
+#: The offsets of a mention's head, and then of its span.
+Place = tuple[int, int, int, int]
 NEVER = -(10**9)
 #: In words. A mention's weight falls to a third in each of these.
-SPANS = (120, 800, 8000)
+_NEAR, _FAR, _EVER = 120, 800, 8000
 _MAX_RECENT, _MAX_PER_WORD, _MAX_WORDS, _MAX_LISTS = 80, 8, 12, 200
-_MAX_PLACES = 40
 _PERSONS = {*MALE, *FEMALE, Sort.PERSON, Sort.SPEAKER, Sort.HEARER}
 _MAYBE_PERSONS = (Sort.NAME, Sort.ANIMAL)
 _KINDS: dict[int, str] = dict.fromkeys((*_PERSONS, Sort.INDEFINITE), "person")
 _KINDS |= dict.fromkeys((Sort.PEOPLE, Sort.PLURAL_NAME, Sort.COLLECTIVE), "group")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Actor:
     """One of the tracker's entities, or a mention that is in none.
 
@@ -33,7 +34,7 @@ class Actor:
     #: Of its best mention: a name, else a noun, else a pronoun.
     sort: int = -1
     #: The head and span of its latest mentions, and the text and span of its best.
-    places: deque[Record] = field(default_factory=lambda: deque(maxlen=_MAX_PLACES))
+    places: tuple[Place, ...] = ()
     naming: Record | None = None
     #: The tracker's score for the latest mention.
     score: float = 1.0
@@ -42,7 +43,7 @@ class Actor:
     #: How many of its mentions are neither male nor female, male, and female.
     sexes: list[int] = field(default_factory=lambda: [0, 0, 0])
     count: int = 0
-    weights: tuple[float, ...] = (0.0,) * len(SPANS)
+    weights: tuple[float, float, float] = 0.0, 0.0, 0.0
     seen: int = NEVER
     narrated: int = NEVER
     subject: int = NEVER
@@ -81,11 +82,9 @@ class Actor:
         name = self.entity and self.entity.get("is_named") and self.entity["name"]
         return name.partition(" ")[2].rpartition(" ")[2] if name else ""
 
-    def weights_at(self, now: int) -> list[float]:
-        age = max(0, now - self.seen)
-        return [
-            w * exp(-age / span) for w, span in zip(self.weights, SPANS, strict=True)
-        ]
+    def weights_at(self, now: int) -> tuple[float, float, float]:
+        (near, far, ever), age = self.weights, min(0, self.seen - now)
+        return near * exp(age / _NEAR), far * exp(age / _FAR), ever * exp(age / _EVER)
 
 
 class Cast:
@@ -147,7 +146,8 @@ class Cast:
         return self.narrator
 
     def touch(self, actor: Actor, now: int) -> None:
-        actor.weights = tuple(weight + 1 for weight in actor.weights_at(now))
+        near, far, ever = actor.weights_at(now)
+        actor.weights = near + 1, far + 1, ever + 1
         actor.seen = max(actor.seen, now)
         remember(self._recent[actor.is_animate], actor, None, _MAX_RECENT)
 

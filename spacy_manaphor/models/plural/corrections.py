@@ -1,5 +1,7 @@
 """Rules that move the network's beliefs, where its training text has too few cases."""
 
+from itertools import compress
+
 import numpy as np
 
 from ...text.plural_forms import Form
@@ -26,11 +28,16 @@ def _with_whole_list(choice: Choice, item: Item, words: Words) -> Choice:
     is_open = item.plural.form == Form.THEY and not item.plural.count
     if not (age < _JUST_NOW and is_open and listed in choice.beliefs):
         return choice
-    is_of_people = item.traits[np.isin(item.actors, list(listed)), 0].all()
-    if is_of_people and all(heads[-1] != item.word - age for heads in words.lists):
+    animate = frozenset(compress(item.actors, item.traits[:, 0]))
+    is_bulleted = any(heads[-1] == item.word - age for heads in words.lists)
+    if animate >= listed.intersection(item.actors) and not is_bulleted:
         return choice
+    # Bullets also outshine the things that were spoken of before them.
     partial: list[Answer] = [
-        a for a in choice.beliefs if isinstance(a, frozenset) and a < listed
+        a
+        for a in choice.beliefs
+        if isinstance(a, frozenset)
+        if a < listed or (is_bulleted and is_set(a) and a.isdisjoint(listed | animate))
     ]
     partial.append(UNLISTED)
     chance = sum(map(choice.beliefs.__getitem__, partial))

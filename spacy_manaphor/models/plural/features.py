@@ -1,5 +1,7 @@
 """The second stage's features: what earlier answers say of each candidate and set."""
 
+from math import exp
+
 import numpy as np
 
 from ...text.plural_forms import Form
@@ -29,11 +31,7 @@ def describe_members(
     likely = sigmoid(scores.members[short[:3]])
     together = _together(groups, actors, [actors[k] for k in short[:3]], now)
     history[: len(actors), 9:12] = likely @ together
-    for listed, age in item.lists.items():
-        inside = [place[actor] for actor in listed if actor in place]
-        own = sigmoid(scores.members[inside])
-        mates = (own.sum() - own) / (len(listed) - 1) * np.exp(-age / 300)
-        history[inside, 12] = np.maximum(history[inside, 12], mates)
+    history[:, 12] = _mates(item, sigmoid(scores.members).tolist(), place)
     history[:, 13] = scores.members.clip(-8, 8) / 4
     history[: len(actors), 14] = _relatives(item)[:, short[:3]] @ likely
     return history
@@ -50,19 +48,11 @@ def describe_options(
     plural, count = item.plural, len(answers)
     place = {actor: k for k, actor in enumerate(item.actors)}
     sets = [a if isinstance(a, frozenset) else frozenset[int]() for a in answers]
-    inside = np.zeros((count, ACTORS + 1), "float32")
-    inside[
-        [n for n, some in enumerate(sets) for _ in some],
-        [place.get(actor, ACTORS) for some in sets for actor in some],
-    ] = 1
-    inside = inside[:, :ACTORS]
+    inside = _as_rows(sets, place)
     size = np.array(list(map(len, sets)), "float32")
     absent = size - inside.sum(1)
     kinds = [a if isinstance(a, int) else SET if len(a) > 1 else GROUP for a in answers]
     taken = np.array([carried.get(answer, 0.0) for answer in answers], "float32")
-
-    def share(values: np.ndarray) -> Floats:
-        return inside[:, : len(values)] @ values / np.maximum(size, 1)
 
     def has(actors: tuple[int | None, ...]) -> Floats:
         return inside[:, [place[actor] for actor in actors if actor in place]].sum(1)
@@ -71,6 +61,8 @@ def describe_options(
     speaks, hears = has((plural.speaker,)), has(plural.hearers)
     animate, several, named, sex, present, _ = item.traits.T
     own = inside[:, : len(present)]
+    traits = np.array([animate, several, named, sex == 1, sex == 2], "float32")
+    animate, several, named, male, female = traits @ own.T / np.maximum(size, 1)
     talking = own @ present
     # A "you" is all the company without its speaker.
     missing = present.sum() - talking - (plural.form == Form.YOU)
@@ -88,23 +80,23 @@ def describe_options(
         speaks,
         hears,
         speaks * hears * (size == 2),
-        share(animate),
-        share(animate) * (1 - share(animate)) * 4,
-        share(several),
-        share(several) > 0,
-        share(named),
-        share(sex == 1) * share(sex == 2) * 4,
+        animate,
+        animate * (1 - animate) * 4,
+        several,
+        several > 0,
+        named,
+        male * female * 4,
         talking / np.maximum(size, 1),
         (size > 1) * (missing <= 0) * (talking == size),
         (size > 1) * missing.clip(0, 3) / 2,
         kin,
-        kin * (size == 2) * share(sex == 1) * share(sex == 2) * 4,
+        kin * (size == 2) * male * female * 4,
         (chances * inside + (1 - inside)).min(1) * (size > 1),
         (chances * (1 - inside)).max(1) * (size > 1),
-        share(chances),
+        inside @ chances / np.maximum(size, 1),
         *(np.exp(-ages / span) for span in (30, 300, 3000)),
         *_against(
-            {s: np.exp(-age / 200) for s, age in item.lists.items()},
+            {s: exp(-age / 200) for s, age in item.lists.items()},
             inside,
             size,
             place,
@@ -124,11 +116,31 @@ def describe_options(
     )
 
 
+def _as_rows(sets: list[frozenset[int]], place: dict[int, int]) -> Floats:
+    """(n_sets, ACTORS): 1 for each member that is a candidate."""
+    rows = np.zeros((len(sets), ACTORS), "float32")
+    cells = (n * ACTORS + place[a] for n, s in enumerate(sets) for a in s if a in place)
+    rows.put(list(cells), 1)
+    return rows
+
+
 def _marginals(beliefs: Beliefs, place: dict[int, int], of_sets: bool = True) -> Floats:
-    found = np.zeros(ACTORS, "float32")
+    found = [0.0] * ACTORS
     for answer, chance in beliefs.items():
         if isinstance(answer, frozenset) and (len(answer) > 1) == of_sets:
-            found[[place[actor] for actor in answer if actor in place]] += chance
+            for actor in answer & place.keys():
+                found[place[actor]] += chance
+    return np.array(found, "float32")
+
+
+def _mates(item: Item, chances: list[float], place: dict[int, int]) -> list[float]:
+    """How likely the others are, with whom each candidate was lately in a list."""
+    found = [0.0] * ACTORS
+    for listed, age in item.lists.items():
+        inside = [place[actor] for actor in listed & place.keys()]
+        for k in inside:
+            others = sum(chances[other] for other in inside if other != k)
+            found[k] = max(found[k], others / (len(listed) - 1) * exp(-age / 300))
     return found
 
 
@@ -146,27 +158,23 @@ def _together(groups: Groups, some: list[int], others: list[int], now: int) -> F
 
 def _against(
     known: Beliefs, inside: Floats, size: Floats, place: dict[int, int]
-) -> list[Floats]:
+) -> Floats:
     """How much each option overlaps these sets, splits them, adds one and drops one."""
     sets = [
         (a, p)
         for a, p in known.items()
         if isinstance(a, frozenset) and len(a) > 1 and p > 0.01
     ]
-    theirs = np.zeros((len(sets), ACTORS), "float32")
-    for row, (some, _) in zip(theirs, sets, strict=True):
-        row[[place[actor] for actor in some if actor in place]] = 1
+    theirs = _as_rows([some for some, _ in sets], place)
     other, weight = np.array([(len(a), p) for a, p in sets], "float32").reshape(-1, 2).T
     shared, size = inside @ theirs.T, size[:, None]
-    return [
-        ((relation * (size > 1)) @ weight).clip(max=1.5)
-        for relation in (
-            2 * shared / (size + other),
-            (shared > 0) & (shared < other),
-            (shared == other) & (size == other + 1),
-            (shared == size) & (size == other - 1),
-        )
+    relations = [
+        2 * shared / (size + other),
+        (shared > 0) & (shared < other),
+        (shared == other) & (size == other + 1),
+        (shared == size) & (size == other - 1),
     ]
+    return np.minimum(np.array(relations) @ weight, 1.5) * (size.T > 1)
 
 
 def _cohesion(groups: Groups, item: Item, inside: Floats, size: Floats) -> list[Floats]:

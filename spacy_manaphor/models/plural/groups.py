@@ -2,7 +2,7 @@
 
 from collections import OrderedDict, defaultdict, deque
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import chain, combinations, repeat
 from math import exp
 
 import numpy as np
@@ -39,8 +39,10 @@ class _Fading:
 
     def weights(self, keys: Sequence[object], now: int) -> Floats:
         """(n_keys, n_spans), on a log scale."""
-        found = np.array([self.latest.get(key, (0.0, 0.0, 0.0, now)) for key in keys])
-        found = found.reshape(len(keys), len(SPANS) + 1)
+        known = map(self.latest.get, keys, repeat((0.0, 0.0, 0.0, now)))
+        found = np.fromiter(chain.from_iterable(known), float).reshape(
+            -1, len(SPANS) + 1
+        )
         faded = found[:, :-1] * np.exp((found[:, -1:] - now) / SPANS)
         return np.log1p(2 * faded).astype("float32")
 

@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..arrays import masked, params_of, take
+from ..gradients import as_tensors, backpropagate
 from .groups import Groups
 from .network import (
     FIXED,
@@ -25,6 +26,9 @@ from .options import Choice, choose, is_ruled_out
 from .question import Inputs, Question
 from .targets import Target
 
+#: Words that are rightly this sure to be no anaphor have little to teach.
+_PLAINLY = 0.97
+
 Example = tuple[Sequence[Question], Sequence[Target | None]]
 # The weights of the side tasks, against 1 for choosing the answer.
 _MENTIONS, _MEMBERS, _LINKS, _TYPES = 0.15, 0.3, 0.7, 0.3
@@ -35,12 +39,7 @@ _FOLLOWED = 0.35
 def add_gradients(network: Model, batch: Sequence[Example], shortlist: int) -> float:
     """Returns the loss. Each anaphor sees the model's own answers to earlier ones."""
     arrays = params_of(network)
-    p = {
-        name: torch.from_numpy(np.require(param, requirements="W")).requires_grad_(
-            name not in FIXED
-        )
-        for name, param in arrays.items()
-    }
+    p = as_tensors(network, FIXED)
     x = as_rows(
         _collate([q.inputs for questions, _ in batch for q in questions]),
         network.get_dim("rows"),
@@ -82,11 +81,7 @@ def add_gradients(network: Model, batch: Sequence[Example], shortlist: int) -> f
             again, members[rows]
         )
 
-    loss.backward()
-    for name, param in p.items():
-        if param.grad is not None:
-            network.inc_grad(name, param.grad.numpy())
-    return float(loss.detach())
+    return backpropagate(network, p, loss)
 
 
 def _follow(
@@ -103,7 +98,9 @@ def _follow(
         last = max(n for n, target in enumerate(targets) if target)
         for item, target, row in zip(items, targets[: last + 1], rows, strict=False):
             own = Scores(*(s[row] for s in scores))
-            if is_ruled_out(own, item) and (target is None or target.types[NONE]):
+            if is_ruled_out(own, item, _PLAINLY) and (
+                target is None or target.types[NONE]
+            ):
                 groups.add(item.plural, {NONE: 1.0})
                 continue
             choices[row] = choose(p, own, item, groups, shortlist)

@@ -78,7 +78,7 @@ class PluralModel(AnaphorModel):
                 continue
             scores = self.network.predict(question.inputs)
             for item, *row in zip(question.items, *scores, strict=True):
-                if is_ruled_out(own := Scores(*row), item):
+                if is_ruled_out(own := Scores(*row), item, self.decision.none_above):
                     scene.groups.add(item.plural, {NONE: 1.0})
                     continue
                 choice = choose(params, own, item, scene.groups, self.shortlist)
@@ -122,7 +122,7 @@ class PluralModel(AnaphorModel):
             # Every word that a user's own finder gives is encoded, and gets a record.
             if is_custom := self.finder is not find_sets:
                 window.points = sorted({*window.points, *anaphors})
-            encoding = next(self.encoder.encode([window], ()))
+            encoding = next(self.encoder.encode([window]))
             anaphors = sorted(set(anaphors).intersection(window.points))
             question = asker.ask(window, anaphors, encoding)
             if question and is_custom:
@@ -145,6 +145,7 @@ def build_plural_model(
     noun_above: float = 0.22,
     exactness: float = 0.2,
     known_above: float = 0.95,
+    none_above: float = 0.85,
     calibration: Sequence[float] = UNCALIBRATED,
     max_words: int = 420,
     look_back: int = 100,
@@ -160,6 +161,8 @@ def build_plural_model(
         and for a *they* that repeats the answer before it.
     exactness: How much a set's own probability counts, beside its expected F1.
     known_above: The probability at which an unresolved anaphor has a known member.
+    none_above: A word such as *you* that is this likely to be no anaphor is not
+        weighed against any sets, which saves time.
     calibration: The weights that turn a set's probability into its score.
     max_words, look_back, look_ahead: As the tracker's, so that both read one window.
     version: Of the features.
@@ -170,7 +173,7 @@ def build_plural_model(
         network = PluralNetwork(width, node_width, rows)
     reach = Reach(max_words, look_back, look_ahead)
     decision = Decision(
-        set_above, noun_above, exactness, known_above, tuple(calibration)
+        set_above, noun_above, exactness, known_above, none_above, tuple(calibration)
     )
     return PluralModel(
         encoder, network, finder, suggester, features, reach, shortlist, decision

@@ -19,6 +19,7 @@ from ..arrays import (
     linear,
     log_softmax,
     masked,
+    pair_states,
     params_of,
     relu,
     sigmoid,
@@ -168,15 +169,7 @@ def score_options(p: Params, scores: Scores, members: Array, options: Options) -
 
 
 def _pairs(p: Params, x: Inputs, nodes: Array) -> Array:
-    sides = linear(p, "sides", nodes)  # (n_nodes, 4 * width)
-    width = sides.shape[1] // 4
-    a, b = take(sides[:, : 2 * width], x.left), take(sides[:, 2 * width :], x.right)
-    # Standardising the weights costs less than standardising every pair.
-    weights = p["link_W"] * p["link_scale"][:, None]
-    hidden = x.links @ weights + (p["link_b"] - p["link_mean"] @ weights)
-    hidden = hidden + embed(p["pair_table"], x.pair_ids) + a[:, :width] + b[:, :width]
-    hidden = relu(hidden + a[:, width:] * b[:, width:])
-    hidden = hidden + relu(linear(p, "refine", hidden))
+    hidden = pair_states(p, x, nodes)
     return library_of(hidden).concatenate([p["link_b"][None] * 0, hidden])
 
 

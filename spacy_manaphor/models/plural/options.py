@@ -2,6 +2,7 @@
 
 from functools import cache
 from itertools import combinations, compress, islice
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,6 @@ from .network import (
 from .question import Item
 
 _MAX_GROUPS, _MAX_NEW_SETS, _MAX_OLD_SETS, _MAX_SIZE = 4, 24, 8, 12
-_SURELY = np.log(0.97)
 
 
 class Choice(NamedTuple):
@@ -35,9 +35,9 @@ class Choice(NamedTuple):
     beliefs: Beliefs
 
 
-def is_ruled_out(scores: Scores, item: Item) -> bool:
+def is_ruled_out(scores: Scores, item: Item, least: float) -> bool:
     """Most uses of "you" and most nouns are plainly no set, and need no options."""
-    return not item.is_always_anaphor and scores.types[NONE] > _SURELY
+    return not item.is_always_anaphor and scores.types[NONE] > log(least)
 
 
 def choose(
@@ -46,7 +46,6 @@ def choose(
     item: Item,
     groups: Groups,
     shortlist: int,
-    temperature: float = 1.0,
 ) -> Choice:
     """scores: This anaphor's row of each."""
     carried = groups.carried(item, np.exp(scores.links[1:]).tolist())
@@ -58,7 +57,7 @@ def choose(
     answers = _answers(scores, members, item, groups, carried, shortlist)
     options = describe_options(scores, members, item, groups, carried, answers)
     logits = score_options(p, scores, members, options)
-    chances = np.exp(log_softmax(logits / temperature)).tolist()
+    chances = np.exp(log_softmax(logits)).tolist()
     return Choice(
         answers,
         history,
@@ -102,10 +101,7 @@ def _answers(
     totals = (subsets * own[short]).sum(1)
     best = subsets[np.argsort(-totals, kind="stable")[:_MAX_NEW_SETS]]
     ranked = [actors[k] for k in order.tolist()]
-    sets = [
-        frozenset(a for a, x in zip(ranked, row, strict=False) if x)
-        for row in best.tolist()
-    ]
+    sets = [frozenset(compress(ranked, row)) for row in best.tolist()]
     sets += (
         frozenset(ranked[:size])
         for size in range(3, _MAX_SIZE)

@@ -12,7 +12,7 @@ from ...text.plural_forms import Form, extent_of
 from ...text.traits import NAMES
 from ..arrays import sigmoid
 from .calibration import evidence
-from .cast import Actor, remember
+from .cast import Actor, Place, remember
 from .groups import Answer, is_set
 from .network import NONE, UNLISTED, UNRESOLVED, Scores
 from .options import Choice
@@ -34,6 +34,7 @@ class Decision:
     noun_above: float
     exactness: float
     known_above: float
+    none_above: float
     calibration: tuple[float, ...]
 
 
@@ -216,10 +217,10 @@ class Writer:
             if words := item.mentions[k]:
                 chances = sigmoid(scores.mentions[k, : len(words)])
                 best = int(np.argmax(chances >= _MENTION_SHARE * chances.max()))
-                return self.reader.place(words[best], without=item.word)
-        own = self.reader.offsets(item.word, item.word)
-        earlier = (place for place in reversed(actor.places) if place["head"] < own)
-        return next(earlier, {"head": own, "span": own})
+                return _as_record(self.reader.place(words[best], without=item.word))
+        start, end = self.reader.offsets(item.word, item.word)
+        earlier = (place for place in reversed(actor.places) if place[0] < start)
+        return _as_record(next(earlier, (start, end, start, end)))
 
     def _entity(self, actor: Actor) -> Record:
         if actor.entity is None:
@@ -232,10 +233,14 @@ class Writer:
                 "kind": actor.kind,
                 "is_narrator": is_narrator,
                 "members": [],
-                "mentions": [{**place, "score": 1.0} for place in actor.places],
+                "mentions": [_as_record(at) | {"score": 1.0} for at in actor.places],
             }
         self._used[actor] = None
         return actor.entity
+
+
+def _as_record(place: Place) -> Record:
+    return {"head": list(place[:2]), "span": list(place[2:])}
 
 
 def _unlinked(record: Record, anaphor: Sequence[int]) -> int:

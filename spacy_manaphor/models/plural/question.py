@@ -13,7 +13,7 @@ from ..encoders.base import Encoding
 from ..entities.windows import EntityWindow
 from ..features import Featurizer
 from ..layers import Ints
-from .anaphor import N_ACTOR_FEATURES, N_LINK_FEATURES, Anaphor, Plural, is_thing
+from .anaphor import FORMS, N_ACTOR_FEATURES, N_LINK_FEATURES, Anaphor, Plural, is_thing
 from .cast import Actor
 from .reader import Reader
 
@@ -150,8 +150,9 @@ class Asker:
     def _earlier(self, own: Plural) -> list[Plural]:
         """The latest plurals, and older ones with its noun, or its form and speaker."""
         past = list(reversed(self.plurals))
-        yous = (p for p in past[:30] if p.form == Form.YOU)
-        others = [p for p in past if p.form != Form.YOU]
+        you = Form.YOU
+        yous = (p for p in past[:30] if p.form is you)
+        others = [p for p in past if p.form is not you]
         alike = (
             p
             for p in others
@@ -212,15 +213,17 @@ class _Arrays:
     ) -> None:
         ids, pairs, mask = (array[n] for array in self.padded[:3])
         self.anaphor_ids.append(anaphor.ids())
-        ranks = np.argsort(
-            np.argsort([-actor.seen for actor in actors], kind="stable")
-        ).tolist()
+        latest = sorted(actors, key=lambda actor: -actor.seen)
+        ranks = {actor: rank for rank, actor in enumerate(latest)}
         mask[: len(actors)] = True
+        values: list[int] = []
         for k, (actor, mentions) in enumerate(zip(actors, paired, strict=True)):
-            ids[k] = anaphor.describe(actor, ranks[k], bool(mentions))
+            values += anaphor.describe(actor, ranks[actor], bool(mentions))
             party = (actor is anaphor.speaker) + 2 * (actor in anaphor.hearers)
             for m, j in enumerate(mentions):
                 pairs[k, m] = self._pair(anaphor, j, party * MENTIONS + m)
+        ids.ravel()[: len(values)] = values
+        ids[: len(actors)] = ids[: len(actors)] * FORMS + anaphor.form
 
     def add_links(
         self,

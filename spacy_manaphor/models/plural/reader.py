@@ -10,10 +10,10 @@ from ...text.names import name_of
 from ...text.phrases import first_conjunct, governor, mention_extent
 from ...text.traits import FEMALE, MALE, NAMES, Sort, name_end, name_start, sort_of
 from ...text.words import Words
-from .cast import Actor, Cast, remember
+from .cast import Actor, Cast, Place, remember
 from .speech import Speech, Speeches
 
-_MAX_MENTIONS = 600
+_MAX_MENTIONS, _MAX_PLACES = 600, 40
 _NO_MEMBERS = (Sort.THEY, Sort.WE, Sort.BOTH)
 
 
@@ -78,7 +78,7 @@ class Reader:
                 actor.sort = sort
                 actor.naming = self._naming(i, sort) or actor.naming
             if not actor.places:
-                actor.places.append(self.place(i))
+                actor.places = (self.place(i),)
             remember(known, key, found, _MAX_MENTIONS)
         return known[key]
 
@@ -89,12 +89,16 @@ class Reader:
         hearers = [actor for key in speech.hearers if (actor := self.cast.party(key))]
         return self.cast.party(speech.speaker), hearers
 
-    def place(self, i: int, without: int | None = None) -> Record:
-        span = mention_extent(self.words, i, without)
-        return {"head": self.offsets(i, i), "span": self.offsets(*span)}
+    def place(self, i: int, without: int | None = None) -> Place:
+        first, last = mention_extent(self.words, i, without)
+        start, end, at = self.words.start, self.words.end, self.offset
+        return at + start[i], at + end[i], at + start[first], at + end[last]
 
     def offsets(self, first: int, last: int) -> list[int]:
-        return [self.offset + at for at in self.words.offsets(first, last)]
+        return [
+            self.offset + self.words.start[first],
+            self.offset + self.words.end[last],
+        ]
 
     def _naming(self, i: int, sort: int) -> Record | None:
         words = self.words
@@ -121,7 +125,7 @@ class Reader:
         cast, words, now = self.cast, self.words, self.clock + i
         (actor, score), sort = self.mention(i), sort_of(words, i)
         if (place := self.place(i)) != actor.places[-1]:
-            actor.places.append(place)
+            actor.places = (*actor.places[1 - _MAX_PLACES :], place)
         actor.score = score
         actor.count += 1
         actor.sexes[(sort in MALE) + 2 * (sort in FEMALE)] += 1

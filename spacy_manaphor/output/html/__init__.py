@@ -18,8 +18,6 @@ from .markup import mark_up
 _Columns = Mapping[str, str]
 _Section = tuple[str | None, Annotated, _Columns]
 
-_TITLE = "Anaphors"
-
 
 class Html(str):
     """A whole page, which shows itself in Jupyter."""
@@ -47,18 +45,13 @@ def render(doc_or_span: Doc | Span) -> Html:
     if isinstance(doc_or_span, Span):
         text = text.clip(doc_or_span.start_char, doc_or_span.end_char)
     has_run = not storage.read(doc).keys().isdisjoint((*ATTRIBUTES, *ENTITY_ATTRIBUTES))
-    return Html("".join(_generate([(None, text, {})], _TITLE, has_run)))
-
-
-def render_page(pieces: Pieces, title: str) -> Html:
-    """The page for the pieces of one text."""
-    return Html("".join(_generate([(title, read_annotated(pieces), {})], title)))
+    return Html("".join(_generate([(None, text, {})], has_run)))
 
 
 def write_page(documents: Iterable[tuple[str, Pieces, _Columns]], out: TextIO) -> None:
     """Write one page, with a section for each source and its row's other cells."""
     sections = ((name, read_annotated(pieces), row) for name, pieces, row in documents)
-    for chunk in _generate(sections, _TITLE):
+    for chunk in _generate(sections):
         out.write(chunk)
 
 
@@ -74,11 +67,8 @@ def _template() -> Template:
     return environment.get_template("page.html")
 
 
-def _generate(
-    sections: Iterable[_Section], title: str, has_run: bool = True
-) -> Iterator[str]:
+def _generate(sections: Iterable[_Section], has_run: bool = True) -> Iterator[str]:
     return _template().generate(
-        title=title,
         has_run=has_run,
         sections=((name, mark_up(text), row) for name, text, row in sections),
     )

@@ -16,7 +16,7 @@ from ...text.words import Words
 from .agreement import is_or_has, singular_verbs
 from .edits import Edit, apostrophe_near, make_edit
 from .naming import full_mentions, label_entity
-from .slots import Slot, find_singular_slot, find_slot
+from .slots import Slot, find_group_slot, find_singular_slot
 from .voices import Label
 
 _THIRD_PERSON = forms.HE | forms.SHE | forms.IT
@@ -75,21 +75,17 @@ def edit_pronouns(
         if key in spelled or any(head in read for head in full_mentions(words, entity)):
             continue
         is_they = words.lower[i] in forms.THEY
-        slot = find_slot(words, i, True) if is_they else find_singular_slot(words, i)
-        if is_part := words.lower[i - 1 : i + 1] == ["of", "them"]:
-            slot = Slot(i, i, *words.offsets(i), "object")
+        slot = (find_group_slot if is_they else find_singular_slot)(words, i)
         label = label_entity(words, i, entity) if slot else None
-        if is_part and label:
-            label = _as_whole(label, is_counted=find_slot(words, i) != slot)
+        if slot and label and slot.is_counted:
+            label = _as_whole(label)
         if slot and label and _fits(slot, label, is_they):
             spelled.add(key)
             yield list(_edits(words, slot, label, anaphor))
 
 
-def _as_whole(label: Label, is_counted: bool) -> Label | None:
-    """is_counted: As in "any of them", and not in "photos of them"."""
-    if not is_counted:
-        return label
+def _as_whole(label: Label) -> Label | None:
+    """What a part is counted from must be plural and definite."""
     opening = label.text.split()[0]
     is_bare = opening.islower() and opening not in forms.DETERMINERS | forms.POSSESSIVES
     if label.is_plural:

@@ -43,6 +43,8 @@ class Slot:
     conjunction: str = "and"
     before: str = ""
     after: str = ""
+    #: As in "any of them", and not in "photos of them".
+    is_counted: bool = False
 
 
 def find_slot(words: Words, i: int, in_questions: bool = False) -> Slot | None:
@@ -60,6 +62,15 @@ def find_slot(words: Words, i: int, in_questions: bool = False) -> Slot | None:
     if lower == "both" or lower in forms.PAIR_WORDS:
         return _quantifier(words, i)
     return None
+
+
+def find_group_slot(words: Words, i: int) -> Slot | None:
+    """For a *they* with one antecedent, which can stand where a list can't."""
+    slot = find_slot(words, i, in_questions=True)
+    if words.lower[i - 1 : i + 1] != ["of", "them"]:
+        return slot
+    own = Slot(i, i, *words.offsets(i), "object")
+    return replace(own, is_counted=slot != own)
 
 
 def find_either_slot(words: Words, i: int) -> Slot | None:

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from spacy_manaphor import resolve_long
 from spacy_manaphor.output.pretty import write_pretty
 
 COLOUR = re.compile(r"\x1b\[[\d;]*m")
@@ -86,3 +87,10 @@ def test_every_anaphor_is_marked(random_docs):
     for doc in random_docs:
         marked = re.findall(r"\[(?:they|them|one)\]", pretty([(0, doc)]))
         assert len(marked) == len(doc._.plural_anaphors) + len(doc._.one_anaphors)
+
+
+def test_members_are_shown_without_markup_and_referents_with_scores(nlp):
+    offer = "Read the [FAQ](faq.md) or the **admin guide**. Both are updated monthly."
+    [(_, doc)] = pieces = list(resolve_long(nlp, f"{offer} Try the second one."))
+    assert "Both -> the FAQ (FAQ) + the admin guide (" in pretty(pieces)
+    assert f"({doc._.one_anaphors[0].referent_score:.2f})" in pretty(pieces)
