@@ -9,7 +9,6 @@ from spacy_manaphor.models.encoders import student_network as network
 from spacy_manaphor.pipeline.presets import preset_folder
 from spacy_manaphor.text.words import read_words
 
-
 TOLD = ("story", "bottle"), "Then he told another one."
 WROTE = ("letter", "horse"), "Then he wrote a longer one."
 
