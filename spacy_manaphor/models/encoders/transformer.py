@@ -70,7 +70,7 @@ class TransformerEncoder(Encoder):
                 fresh = self._bert().encode(texts, points, self.depth)
                 for key, encoding in zip(missing, fresh, strict=True):
                     found[key] = self._write(key, encoding)
-            for key in map(keys.__getitem__, group):
+            for key in keys.values():
                 held.offer(key, found[key])
                 yield found[key]
 

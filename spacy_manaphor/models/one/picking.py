@@ -114,7 +114,6 @@ class _Picker:
         paragraphs = min(words.paragraph[i] - words.paragraph[j], 6)
         voice = words.speaker[j] and words.speaker[j] == words.speaker[i]
         later = min(len(self.names) - bisect_right(self.names, j), 5)
-        lemmas = self.lemmas
         near = min((k - j for k in self.stated), key=abs, default=None)
         owner = near is not None and max(
             (k for k in self.names or self.earlier if k <= j + near), default=-1
@@ -125,7 +124,7 @@ class _Picker:
             f"{way} {paragraphs} {voice} {is_named}",
             f"{way} {later} {is_named} {words.dep[j]}",
             f"{words.dep[i]} {way} {is_named}",
-            f"{way} {min(lemmas.count(lemma), 4)} {lemmas[:1] == [lemma]}",
+            f"{way} {min(self.lemmas.count(lemma), 4)} {self.lemmas[:1] == [lemma]}",
             f"{near and max(-4, min(near, 12)) // 2} {owner == j} {is_named}",
             f"{any(words.sentence[k] == words.sentence[j] for k in self.stated)} {way}",
         ]

@@ -173,8 +173,9 @@ def test_markup_stays_text(page, base):
     assert not texts(page, "#x")
     assert texts(page, ".manaphor-text") == [doc.text]
     speakers = {p.get_attribute("data-speaker") for p in page.locator("p").all()}
-    assert speakers == {markup}
-    assert card(page)[1].endswith(f"{{{{ 7*7 }}}}&lt; ({markup}!)")
+    assert (page.title(), speakers) == ("Anaphors", {markup})
+    # The mention loses its tags, and the name stays as given.
+    assert card(page)[1] == "\"'> {{ 7*7 }}&lt; " + f"({markup}!)"
 
 
 def test_each_source_keeps_its_text_and_its_own_links(page, random_docs, story):
