@@ -7,6 +7,7 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from ..cores import one_blas_thread
 from ..errors import Errors
 from ..models.entities.hand_set import HandSet, Tracked
 from ..models.entities.memory import Given
@@ -74,6 +75,7 @@ class EntityTracker(AnaphorPipe):
             windows = (model.windows(read_words(doc)) for doc in short)
             model.encoder.prepare(list(chain.from_iterable(windows)))
 
+    @one_blas_thread()
     def track(
         self,
         doc: Doc,

@@ -14,6 +14,7 @@ from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
 from thinc.api import Config, Optimizer, get_current_ops, noop, set_dropout_rate
 
+from ..cores import one_blas_thread
 from ..errors import Errors
 from ..models.base import AnaphorModel, Trainer
 from ..models.encoders.transformer import TransformerEncoder
@@ -181,7 +182,7 @@ class AnaphorPipe(TrainablePipe):
 
     def predict(self, docs: Iterable[Doc], start: int = 0) -> list[Any]:
         """start: The characters before it are only context, as in a piece of a text."""
-        with self.sharing():
+        with self.sharing(), one_blas_thread():
             return self._predict(list(docs), start)
 
     def _predict(self, docs: Sequence[Doc], start: int) -> list[Any]:
@@ -267,7 +268,7 @@ class AnaphorPipe(TrainablePipe):
         examples = list(examples)
         validate_examples(examples, f"{type(self).__name__}.update")
         examples = [self._checked(example) for example in examples]
-        with self.holding():
+        with self.holding(), one_blas_thread():
             for network in self._learning():
                 set_dropout_rate(network, drop)
                 losses[self.name] += self._trainer.update(network, examples)

@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from thinc.api import Config
 
+from ..cores import one_blas_thread
 from ..errors import Errors
 from ..models.encoders.transformer import TransformerEncoder
 from ..models.plural.model import PluralModel
@@ -91,6 +92,7 @@ class PluralClusterer(AnaphorPipe):
         self.tracker.prepare([doc for doc in docs if given_entities(doc) is None])
         return [self.resolve(doc, self._entities_of(doc), start=start) for doc in docs]
 
+    @one_blas_thread()
     def resolve(
         self,
         doc: Doc,

@@ -10,10 +10,12 @@ import numpy as np
 import pytest
 import spacy
 import torch
+from threadpoolctl import ThreadpoolController
 
 import spacy_manaphor
-from spacy_manaphor import to_json
+from spacy_manaphor import resolve_long, to_json
 from spacy_manaphor.models.encoders import bert, checkpoint
+from spacy_manaphor.models.encoders.student import StudentEncoder
 from spacy_manaphor.pipeline.presets import ANAPHOR_COMPONENTS, COMPONENTS
 from spacy_manaphor.text.words import read_words
 from spacy_manaphor.training.corpus import cache_encodings
@@ -116,6 +118,28 @@ def test_cold_threads_share_a_preset(fast_nlp, parsed):
     first, *others = in_threads(work, [parsed(TEXT) for _ in range(4)])
     assert others == [first] * 3
     assert first[0] == to_json(fast_nlp(TEXT))
+
+
+def test_numpy_has_one_thread_only_while_we_work(fast_nlp, monkeypatch):
+    blas = ThreadpoolController().select(threading_layer="pthreads")
+    if not len(blas):
+        pytest.skip("numpy's BLAS has no threads of its own")
+    seen, encode = set(), StudentEncoder.encode
+
+    def counts():
+        return {library["num_threads"] for library in blas.info()}
+
+    def counting(self, windows):
+        seen.update(counts())
+        return encode(self, windows)
+
+    monkeypatch.setattr(StudentEncoder, "encode", counting)
+    with blas.limit(limits=2):
+        fast_nlp(TEXT)
+        list(resolve_long(fast_nlp, TEXT))
+        assert seen == {1}
+        in_threads(fast_nlp, [TEXT * n for n in range(1, 9)])
+        assert counts() == {2}
 
 
 def test_threads_share_a_whole_pipeline(nlp):
