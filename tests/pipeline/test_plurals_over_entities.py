@@ -179,6 +179,18 @@ def test_a_member_keeps_its_words_from_many_pieces_back(fast_nlp, monkeypatch):
     assert "I came home." in sentences
 
 
+def test_a_short_name_in_the_cast_keeps_its_family(base, tmp_path):
+    text = "Nora Vane met Tom Reed. Clara Vane came in, and the two sisters sat down."
+    found = []
+    for row in ("Nora Vane,Nora", "Nora,Nora Vane"):
+        (cast := tmp_path / f"{len(found)}.csv").write_text(f"name,aliases\n{row}\n")
+        nlp = blank("plural_clusterer")
+        config = {"preset": "fast", "cast": str(cast)}
+        nlp.add_pipe("entity_tracker", config=config, first=True)
+        found.append([anaphor.score for anaphor in nlp(base(text))._.plural_anaphors])
+    assert found[0] == found[1] != []
+
+
 @pytest.fixture
 def encoded(monkeypatch):
     """The windows that the transformer reads."""

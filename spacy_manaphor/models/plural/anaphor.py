@@ -157,7 +157,7 @@ class Anaphor:
         where, surname = place > 0, actor.surname
         # "Her sisters" have her surname, and "the Vanes" have theirs.
         is_owners = self._owner is not None and self._owner.surname == surname
-        family = is_owners + 2 * (surname.lower() in self._stems) if surname else 0
+        family = is_owners + 2 * (surname in self._stems) if surname else 0
         return [
             kind * 2 + is_named,
             (actor.sort + 1) * 2 + (actor.entity is None),

@@ -7,6 +7,7 @@ from itertools import islice
 from math import exp
 
 from ...results.schema import Record
+from ...text.honorifics import TITLES
 from ...text.traits import FEMALE, MALE, NAMES, PLURAL, Sort
 
 #: The offsets of a mention's head, and then of its span.
@@ -31,6 +32,8 @@ class Actor:
     serial: int
     #: The stored entity without its mentions. None until it needs an id.
     entity: Record | None = None
+    #: In lower case.
+    surname: str = ""
     #: Of its best mention: a name, else a noun, else a pronoun.
     sort: int = -1
     #: The head and span of its latest mentions, and the text and span of its best.
@@ -76,11 +79,8 @@ class Actor:
         """0 if unknown, 1 for male and 2 for female."""
         return (self.sexes[1] > self.sexes[2]) + 2 * (self.sexes[2] > self.sexes[1])
 
-    @property
-    def surname(self) -> str:
-        """The last word of a name that has several."""
-        name = self.entity and self.entity.get("is_named") and self.entity["name"]
-        return name.partition(" ")[2].rpartition(" ")[2] if name else ""
+    def become(self, entity: Record) -> None:
+        self.entity, self.surname = entity, _surname(entity)
 
     def weights_at(self, now: int) -> tuple[float, float, float]:
         (near, far, ever), age = self.weights, min(0, self.seen - now)
@@ -125,7 +125,7 @@ class Cast:
                 self.by_id.get(entity["id"]) or next(iter(former), None) or self.new()
             )
             for same in (actor, *former):
-                same.entity = entity
+                same.become(entity)
             self.by_id[entity["id"]] = actor
             if entity.get("is_narrator"):
                 self.narrator = actor
@@ -180,6 +180,17 @@ class Cast:
             for n, actor in self.actors.items()
             if actor.entity or actor in near or n in kept or n in listed
         }
+
+
+def _surname(entity: Record) -> str:
+    """From its fullest name, since a cast may call it by a given name alone."""
+    if not entity.get("is_named"):
+        return ""
+    spellings = filter(None, (entity["name"], *entity.get("aliases", ())))
+    names = [name.lower().replace(".", " ").split() for name in spellings]
+    several = [words for words in names if len(words) > 1]
+    full = [words for words in several if sum(w not in TITLES for w in words) > 1]
+    return (full or several or [[""]])[0][-1]
 
 
 def remember(latest: OrderedDict, key: Hashable, value: object, most: int) -> None:

@@ -225,7 +225,7 @@ class Writer:
     def _entity(self, actor: Actor) -> Record:
         if actor.entity is None:
             is_narrator = actor is self.reader.cast.narrator
-            actor.entity = {
+            entity = {
                 "id": self.new_id(),
                 "name": (actor.naming or {}).get("name"),
                 "aliases": [],
@@ -235,6 +235,8 @@ class Writer:
                 "members": [],
                 "mentions": [_as_record(at) | {"score": 1.0} for at in actor.places],
             }
+            actor.become(entity)
+        assert actor.entity is not None
         self._used[actor] = None
         return actor.entity
 
