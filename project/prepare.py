@@ -9,6 +9,7 @@ from typing import Annotated
 import srsly
 import typer
 
+from spacy_manaphor.errors import plain_errors
 from spacy_manaphor.results.schema import Record
 from spacy_manaphor.training.convert import load_base, save
 from spacy_manaphor.training.labels import read_gold
@@ -110,7 +111,7 @@ def main(
     limit: Annotated[int, typer.Option(help="Records from each file; 0 for all.")] = 0,
 ) -> None:
     """Write OUTPUT/TASK-{train,dev}/NAME.spacy for each set."""
-    try:
+    with plain_errors():
         selected = list(select_records(corpus, upstream))
         if upstream:
             selected += (
@@ -125,9 +126,6 @@ def main(
             for name, records in selected
         }
         nlp = load_base(base)
-    except (OSError, ValueError) as error:
-        typer.echo(str(error), err=True)
-        raise typer.Exit(1) from None
     for path, passages in files.items():
         save(parse_both_ways(nlp, passages), path)
         typer.echo(f"Wrote {len(passages):,} passages to {path}")

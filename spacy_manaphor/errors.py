@@ -1,5 +1,10 @@
 """Messages for the mistakes that users can make. Each names the cause and the fix."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import typer
+
 
 class Errors:
     NOT_ENGLISH = (
@@ -140,3 +145,15 @@ def check_version(what: str, found: object, known: int) -> None:
         raise ValueError(
             Errors.NEWER_FORMAT.format(what=what, found=found, known=known)
         )
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """In a command, a user's mistake ends with its message and no traceback."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except (OSError, ValueError) as error:
+        typer.echo(str(error), err=True)
+        raise SystemExit(1) from None

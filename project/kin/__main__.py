@@ -1,12 +1,12 @@
 """Make sheets for a labeller, and read its answers. See corpus/README.md."""
 
 import re
-import sys
 from pathlib import Path
 
 import srsly
 import typer
 
+from spacy_manaphor.errors import plain_errors
 from spacy_manaphor.results.schema import Record
 from spacy_manaphor.training.convert import load_base, parse
 from spacy_manaphor.training.reading import Passage
@@ -81,8 +81,5 @@ def _text(record: Record, upstream: Path) -> str:
 
 
 if __name__ == "__main__":
-    try:
+    with plain_errors():
         app()
-    except (OSError, ValueError) as error:
-        typer.echo(str(error), err=True)
-        sys.exit(1)

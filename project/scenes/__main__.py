@@ -1,12 +1,12 @@
 """Make sheets for a labeller, and read its answers. See corpus/README.md."""
 
-import sys
 from pathlib import Path
 from typing import Annotated
 
 import srsly
 import typer
 
+from spacy_manaphor.errors import plain_errors
 from spacy_manaphor.results.schema import Record
 from spacy_manaphor.training.convert import load_base
 from spacy_manaphor.training.sources import passage, read_document
@@ -89,8 +89,5 @@ def _read_scene(path: Path, upstream: Path) -> Record:
 
 
 if __name__ == "__main__":
-    try:
+    with plain_errors():
         app()
-    except (OSError, ValueError) as error:
-        typer.echo(str(error), err=True)
-        sys.exit(1)

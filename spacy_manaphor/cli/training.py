@@ -1,13 +1,13 @@
 """The commands for training on your own data: validate, convert and init-config."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from ..errors import plain_errors
 from ..output.printable import printable
 from ..pipeline.presets import ANAPHOR_COMPONENTS, COMPONENTS, DEFAULT_PRESET, PRESETS
 from .opening import read_lines
@@ -40,7 +40,7 @@ def validate(
     encoding: Encoding = None,
 ) -> None:
     """Check gold data: bad records, and labels that a model can't learn."""
-    with _plain_errors():
+    with plain_errors():
         _, report, errors = _read(paths, base, upstream, encoding)
         for finding in report.findings:
             typer.echo(printable(finding))
@@ -58,7 +58,7 @@ def convert(
     """Parse gold data, and save it for `spacy train` and `spacy evaluate`."""
     from ..training.convert import save
 
-    with _plain_errors():
+    with plain_errors():
         if output.suffix != ".spacy" or output.is_dir():
             raise ValueError(
                 f"The last argument is the file to write, but it is {output}. Add "
@@ -120,7 +120,7 @@ def init_config(
     from ..training.convert import load_base
     from ..training.corpus import read_docs, total_labels
 
-    with _plain_errors():
+    with plain_errors():
         printing = str(output) == "-"
         if not printing and output.exists() and not force:
             raise ValueError(f"{output} exists. Add --force to replace it.")
@@ -203,14 +203,3 @@ def _refuse_bad_data(report: "Report", errors: list[str]) -> None:
             'and they left.", "plurals": [{"word": [16, 20], "kind": "split", '
             '"members": [[[0, 3]], [[8, 11]]]}]}'
         )
-
-
-@contextmanager
-def _plain_errors() -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except (OSError, ValueError) as error:
-        typer.echo(str(error), err=True)
-        raise typer.Exit(1) from None

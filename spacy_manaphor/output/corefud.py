@@ -8,9 +8,10 @@ from itertools import compress, count
 from spacy.tokens import Doc
 
 from ..results import storage
-from ..results.entity_schema import ENTITY_ATTRIBUTES, ENTITY_KINDS
+from ..results.entity_schema import ENTITY_ATTRIBUTES
 from ..results.offsets import shift
 from ..results.schema import SET_KINDS, Record
+from ..text.cast import ENTITY_KINDS
 from .links import Link, Place, Target
 from .printable import printable
 from .sentences import Backlog, Sentence

@@ -1,7 +1,5 @@
 """What the papers' commands share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 import typer
@@ -11,15 +9,6 @@ NEEDS_CHECKOUT = (
     "spacy-manaphor. There, run `python -m project.papers.{paper}` with the same "
     "options (see docs/papers.md)."
 )
-
-
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    try:
-        yield
-    except (OSError, ValueError) as error:
-        typer.echo(f"Error: {error}", err=True)
-        raise typer.Exit(1) from None
 
 
 def write(text: str, output: Path | None) -> None:

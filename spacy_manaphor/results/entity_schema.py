@@ -4,17 +4,15 @@
 # ruff: noqa: RUF012
 
 from collections.abc import Container, Mapping, Sequence
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, StrictInt, model_validator
 
+from ..text.cast import EntityKind
 from .fields import FieldError, Head, Offsets, Record, Results, Score, Stretch, Strict
 
 ENTITY_ATTRIBUTES = ("entities", "quotations")
 ENTITY_KEYS = (*ENTITY_ATTRIBUTES, "coverage")
-
-EntityKind = Literal["person", "organization", "place", "thing", "group"]
-ENTITY_KINDS: tuple[str, ...] = get_args(EntityKind)
 
 _Id = Annotated[StrictInt, Field(ge=0)]
 

@@ -6,12 +6,13 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from .files import read_lines
 from .quotes import straighten
 
-KINDS = ("person", "organization", "place", "thing", "group")
+EntityKind = Literal["person", "organization", "place", "thing", "group"]
+ENTITY_KINDS: tuple[str, ...] = get_args(EntityKind)
 COLUMNS = ("name", "aliases", "kind", "narrator", "ignore")
 BETWEEN_ALIASES = re.compile(r"[|;\r\n]")
 
@@ -113,9 +114,10 @@ def _cast_row(
 ) -> CastRow:
     if not (name := _as_name(name)):
         raise ValueError(f"row {row}: it has no name. Give it one, or delete the row.")
-    if kind and _keyword(kind) not in KINDS:
+    if kind and _keyword(kind) not in ENTITY_KINDS:
+        known = ", ".join(ENTITY_KINDS)
         raise ValueError(
-            f"row {row}: {kind!r:.60} is no kind. Write one of {', '.join(KINDS)}, "
+            f"row {row}: {kind!r:.60} is no kind. Write one of {known}, "
             "or leave the cell empty."
         )
     others = dict.fromkeys(map(_as_name, BETWEEN_ALIASES.split(aliases)))

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from .forms import NUMBER_VALUES
 from .phrases import first_conjunct, mention_extent
 from .traits import is_name
 from .words import Words
 
-_COUNTS = ("two", "three", "four", "five", "six")
 _CONJUNCTIONS = (["and"], ["&"], ["or"], [",", "and"], [",", "or"], ["nor"])
 
 
@@ -34,10 +34,12 @@ def find_lists(words: Words, mentions: Sequence[int]) -> list[tuple[int, ...]]:
 def sums_up(words: Words, heads: Sequence[int]) -> bool:
     """True if the first is no item, as in "two hotels, the Ritz and the Savoy"."""
     first, *others = heads
-    if words.tag[first] != "NNS" or not 1 < len(others) <= len(_COUNTS) + 1:
+    if words.tag[first] != "NNS" or len(others) < 2:
         return False
-    counts = _COUNTS[len(others) - 2], str(len(others))
-    is_counted = any(word in counts for word in words.lower[max(0, first - 4) : first])
+    is_counted = any(
+        word == str(len(others)) or NUMBER_VALUES.get(word) == len(others)
+        for word in words.lower[max(0, first - 4) : first]
+    )
     alike = words.lemma[first], "one"
     return is_counted and all(
         is_name(words, i) or words.lemma[i] in alike for i in others

@@ -47,7 +47,9 @@ DETERMINERS = _set(
     "another which what whose"
 )
 POSSESSIVES = _set("my your his her its our their thy")
-NUMBERS = _set("one two three four five six seven eight nine ten eleven twelve")
+_NUMBERS = "one two three four five six seven eight nine ten eleven twelve"
+NUMBERS = _set(_NUMBERS)
+NUMBER_VALUES = MappingProxyType({w: n for n, w in enumerate(_NUMBERS.split(), 1)})
 TENS = _set("twenty thirty forty fifty sixty seventy eighty ninety")
 SCALES = _set("hundred thousand million billion trillion")
 FRACTIONS = _set("half third quarter fourth fifth sixth seventh eighth ninth tenth")

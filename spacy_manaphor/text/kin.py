@@ -9,7 +9,6 @@ from .anaphors import Finder, is_in_compound
 from .phrases import Modifier, Phrase, one_phrase
 from .words import Words
 
-_NUMBERS = "one two three four five six seven eight nine ten".split()
 _RANKS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _PLACES = {"former": 1, "top": 1, "last": -1, "latter": -1, "final": -1, "bottom": -1}
 _PLACES |= {word: n for n, word in enumerate(_RANKS, 1)}
@@ -96,9 +95,8 @@ def place_picked(words: Words, i: int) -> int | None:
     """2 for "the second one" and "option two", and -1 for "the last"."""
     lower = words.lower[i]
     if words.lower_at(i - 1) in _LABELLED:
-        if lower in _NUMBERS:
-            return _NUMBERS.index(lower) + 1
-        return int(lower) if _DIGITS.fullmatch(lower) else None
+        is_digits = _DIGITS.fullmatch(lower)
+        return int(lower) if is_digits else forms.NUMBER_VALUES.get(lower)
     at = i - (lower in forms.ONES)
     if words.lower_at(at) == "last" and "second" in words.lower[max(0, at - 4) : at]:
         return -2

@@ -17,9 +17,7 @@ _QUANTIFIERS = frozenset(
 _CLIPPED = frozenset({"em", "'em", "y'", "y'all", "ya", "ye"})
 _YOU = frozenset({"you", "your", "yours", "yourselves", "y'", "y'all", "ya", "ye"})
 _SMALL_GROUPS = {"couple": 2, "pair": 2, "duo": 2, "twins": 2, "parents": 2, "trio": 3}
-_NUMBERS = dict(
-    zip("both two three four five six".split(), (2, 2, 3, 4, 5, 6), strict=True)
-)
+_NUMBERS = {"both": 2} | {w: n for w, n in forms.NUMBER_VALUES.items() if 1 < n <= 6}
 _MODIFYING = ("det", "predet", "amod", "compound", "nummod")
 
 

@@ -88,12 +88,12 @@ class Words:
 
     @cached_property
     def children(self) -> list[tuple[int, ...]]:
-        # The garbage collector need not visit tuples of numbers.
-        children: list[tuple[int, ...]] = [()] * len(self)
+        children = defaultdict(list)
         for i, head in enumerate(self.head):
             if head != i:
-                children[head] += (i,)
-        return children
+                children[head].append(i)
+        # The garbage collector need not visit tuples of numbers.
+        return [tuple(children.pop(i, ())) for i in range(len(self))]
 
     def lower_at(self, i: int) -> str:
         """The word in lower case, or "" beyond either end of the text."""

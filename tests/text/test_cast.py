@@ -3,8 +3,7 @@ import csv
 import pytest
 
 from spacy_manaphor.output.csv import is_formula
-from spacy_manaphor.results.entity_schema import ENTITY_KINDS
-from spacy_manaphor.text.cast import KINDS, CastRow, read_cast
+from spacy_manaphor.text.cast import CastRow, read_cast
 
 ROWS = [
     ["name", "aliases", "kind", "narrator", "ignore"],
@@ -66,10 +65,6 @@ def test_the_apostrophe_before_a_formula_goes(read, name):
     assert is_formula(name)
     [row] = read(f"name,aliases\n'{name},'{name}2|'Arry")
     assert (row.name, row.aliases) == (name, (f"{name}2", "'Arry"))
-
-
-def test_the_kinds_are_those_of_entities():
-    assert KINDS == ENTITY_KINDS
 
 
 @pytest.mark.parametrize(

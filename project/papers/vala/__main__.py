@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from spacy_manaphor.papers.commands import plain_errors
+from spacy_manaphor.errors import plain_errors
 
 from ...pages import publish
 from .report import make_tables

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from ..commands import NEEDS_CHECKOUT, plain_errors, write
+from ...errors import plain_errors
+from ..commands import NEEDS_CHECKOUT, write
 from .statistics.report import describe
 
 app = typer.Typer(add_completion=False)

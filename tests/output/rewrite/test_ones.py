@@ -89,6 +89,13 @@ def test_a_sense_without_a_fill_is_left(link):
             "steel",
             "big pan.",
         ),
+        *(
+            (f"I sold the oak dining [table]. Buy a {own} <one>.", "oak dining", ending)
+            for own, ending in [
+                ("new", "a new oak dining table."),
+                ("walnut", "a walnut dining table."),
+            ]
+        ),
         ("I need an 8 mm [bolt]. Do you have <one>?", "8 mm", "have an 8 mm bolt?"),
         ("I lost a [photo] of my dog.\nI found <one>.", "of my dog", "found a photo."),
     ],
