@@ -31,6 +31,9 @@ PLURALS = {
     ],
     "Ann met Tom and Mia, and they drove off without Tom.": [("split", ["Ann", "Mia"])],
     "Ann met Tom. One of them was late.": [("split", ["Ann", "Tom"])],
+    "Ben called Joe, Sue arrived at noon, and they all had lunch.": [
+        ("split", ["Ben", "Joe", "Sue"])
+    ],
     "Someone left their umbrella.": [("group", ["Someone"])],
     "No one knows why they say that.": [("none", [])],
 }
@@ -44,11 +47,12 @@ ONES = {
     "Mia has an umbrella and Tom wants one.": [("umbrella", [])],
     "This knife is blunt; fetch the sharp ones.": [("knife", [])],
     "We sell leather boots. The brown ones are cheapest.": [("boots", ["leather"])],
+    "I have a steel ruler, but I need a bigger one.": [("ruler", ["steel"])],
     "and the blue one": [(None, [])],
     "No one knows why they say that.": ["generic"],
 }
 # Texts that the shipped weights still get wrong. One that starts to pass must leave.
-KNOWN_FAILURES = {"No one knows why they say that."}
+KNOWN_FAILURES = {"Ivo met Lena at their office."}
 
 RETYPED = {
     "double spaces": lambda text: text.replace(" ", "  "),

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from itertools import cycle
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 from typing import NamedTuple, TypeVar
 
@@ -24,7 +25,9 @@ _MESSAGES = 2000
 _SHORT, _PART = 25_000, 150_000
 # Loads the encoder and the lexicons, which is no part of the time for a text.
 _WARM_UP = "Ann met Tom, and they swapped the old knives for a sharp one."
-_TURNS = 11
+_TURNS, _CHATS = 11, 60
+#: A shared machine's speed drifts, so short runs are repeated.
+_REPEATS = 3
 _BARE = "import spacy, sys; spacy.load({base!r})(sys.argv[1])"
 _REWRITE = (
     "import sys; from spacy_manaphor import load, rewrite; "
@@ -62,7 +65,8 @@ def speed_tables(novel: Path, messages: list[str], base: str) -> dict[str, str]:
     rows = []
     for name, some in texts.items():
         for preset in (None, *PRESETS):
-            run = measure(preset, base, some)
+            is_short = preset and some != [text]
+            run = measure(preset, base, some, _REPEATS if is_short else 1)
             added = [f"{run.added:.1f}", f"{run.added / run.base:.2f}"]
             label = ["", f"+ `{preset}`"] if preset else [name, f"`{base}`"]
             times = [f"{run.base:.1f}", *(added if preset else ["", ""])]
@@ -82,7 +86,7 @@ def growth_table(novel: Path, base: str) -> str:
     sizes = _SHORT, 10 * _SHORT
     rows = []
     for preset in PRESETS:
-        runs = [measure(preset, base, [text[:size]]) for size in sizes]
+        runs = [measure(preset, base, [text[:size]], _REPEATS) for size in sizes]
         short, long = (run.base + run.added for run in runs)
         rows.append([f"`{preset}`", *(f"{x:.1f}" for x in (short, long, long / short))])
     header = ["preset", *(f"{size:,} characters (s)" for size in sizes), "ratio"]
@@ -96,18 +100,22 @@ def service_table(novel: Path, messages: list[str], base: str) -> str:
     for preset in PRESETS:
         run = [_REWRITE.format(preset=preset, base=base)]
         alone = _seconds(run, text)
-        bare, ours = (
-            min(_seconds(program, _WARM_UP) for _ in range(3))
-            for program in ([_BARE.format(base=base)], run)
+        start = median(
+            _seconds(run, _WARM_UP) / _seconds([_BARE.format(base=base)], _WARM_UP)
+            for _ in range(_REPEATS)
         )
         turn = _in_process(_next_turn, preset, base, messages)
-        ratios = _seconds(run * 3, text) / (3 * alone), ours / bare, turn
+        ratios = _seconds(run * 3, text) / (3 * alone), start, turn
         rows.append([f"`{preset}`", *(f"{ratio:.2f}" for ratio in ratios)])
     return table(["preset", "side by side", "start", "a new turn"], rows)
 
 
-def measure(preset: str | None, base: str, texts: list[str]) -> Measurement:
-    return _in_process(_run, preset, base, texts)
+def measure(
+    preset: str | None, base: str, texts: list[str], repeats: int
+) -> Measurement:
+    """The run with the middle ratio of added time to the base's."""
+    runs = [_in_process(_run, preset, base, texts) for _ in range(repeats)]
+    return sorted(runs, key=lambda run: run.added / run.base)[repeats // 2]
 
 
 def _in_process(task: Callable[..., T], *args: object) -> T:
@@ -136,14 +144,15 @@ def _next_turn(preset: str, base: str, messages: list[str]) -> float:
     """The time that is added to the base's for eleven turns, one chat at a time."""
     nlp = load(preset, base=base)
     nlp(_WARM_UP)
-    turns = list(zip(cycle(("user", "agent")), messages[: 40 * _TURNS]))
-    times = []
-    for off in ([], [name for name in nlp.pipe_names if name in COMPONENTS]):
-        with nlp.select_pipes(disable=off):
-            start = perf_counter()
-            for at in range(0, len(turns), _TURNS):
+    turns = list(zip(cycle(("user", "agent")), messages[: _CHATS * _TURNS]))
+    ours = [name for name in nlp.pipe_names if name in COMPONENTS]
+    times = [0.0, 0.0]
+    for at in range(0, len(turns), _TURNS):
+        for n, off in enumerate(([], ours)):
+            with nlp.select_pipes(disable=off):
+                start = perf_counter()
                 from_turns(nlp, turns[at : at + _TURNS])
-            times.append(perf_counter() - start)
+                times[n] += perf_counter() - start
     return times[0] / times[1] - 1
 
 

@@ -6,7 +6,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.util import registry
 
 from . import forms
-from .lexicon import is_only_noun
+from .lexicon import attribute, is_only_noun
 from .traits import is_name, name_end, name_start
 from .words import Words, per_word
 
@@ -26,6 +26,8 @@ def is_nominal(words: Words, i: int) -> bool:
         return False
     if lower in forms.EXCLAMATIONS and words.lower_at(i + 1) in ("!", ","):
         return tag in ("NN", "NNS") and words.text[i].islower()
+    if tag == "NNP" and _is_remark(words, i):
+        return False
     if tag.startswith("NN") or lower in forms.PRONOUNS or lower in forms.INDEFINITES:
         return True
     if lower in forms.PLURALS or lower in forms.ONES:
@@ -44,6 +46,14 @@ def is_nominal(words: Words, i: int) -> bool:
     modifies = words.dep[i] in ("amod", "advmod", "nummod")
     before_noun = words.tag_at(i + 1).startswith(("NN", "JJ", "VBN", "HYPH", "CD", ","))
     return after_determiner and not (modifies and before_noun)
+
+
+def _is_remark(words: Words, i: int) -> bool:
+    """A chat's "nice" or "ok", which taggers take for a name."""
+    word = words.text[i]
+    if not word.islower() or not (word in forms.EXCLAMATIONS or attribute(word)):
+        return False
+    return not any(words.lower[j].isalnum() for j in words.sentence_of(i) if j != i)
 
 
 def _is_unknown_name(words: Words, i: int) -> bool:

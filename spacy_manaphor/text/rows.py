@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from . import forms
 from .cleaning import OPAQUE, CleanText
 from .labels import LABEL_AT_END
+from .lexicon import attribute, noun_class
 from .quotes import straighten
 
 COLUMNS: list[Any] = ["IDX", "LENGTH", "TAG", "DEP", "LEMMA", "HEAD", "SENT_START"]
@@ -178,4 +179,6 @@ def _guess_role(word: str) -> tuple[str, str]:
         return "CD", "nummod"
     if word[0].isupper():
         return "NNP", "compound"
+    if noun_class(lower) and not attribute(lower):
+        return "NN", "compound"
     return "JJ", "amod"

@@ -83,6 +83,16 @@ def test_ages_times_prices_and_idioms_are_no_kin(nlp, text):
         (HOTELS, "The former, please.", "the Ritz"),
         ("- Oslo\n- Lima\n- Cairo\n- Perth", "I like the last one.", "Perth"),
         ("1. Basic Plan\n2. Team Plan\n3. Pro Plan", "Option two.", "Team Plan"),
+        (
+            "\n".join(f"{n}. Plan {n * 10}" for n in range(1, 13)),
+            "Option eleven.",
+            "Plan 110",
+        ),
+        (
+            "We serve seven cities, Oslo, Lima, Cairo, Perth, Quito, Riga and Turin.",
+            "The first one.",
+            "Oslo",
+        ),
         ("I have a red bike and a blue bike.", "I'll take the red one.", "a red bike"),
         (
             "Try Zuni in Davis or Nopa in Reno.",

@@ -37,7 +37,7 @@ CHANGES = {
     (ONES, "sense.no_fill_below"): 99.0,
     (PLURALS, "model.shortlist"): 2,
     (PLURALS, "model.set_above"): 1.0,
-    (PLURALS, "model.noun_above"): 0.0,
+    (PLURALS, "model.noun_above"): 1.0,
     (PLURALS, "model.known_above"): 0.0,
     (PLURALS, "model.calibration"): reversed,
 }

@@ -10,7 +10,7 @@ from thinc.api import Model, use_ops
 from ...results.schema import SENSE_FIELDS, Record, Results
 from ...results.words import by_word
 from ...text.fill import has_rival, make_fill
-from ...text.lexicon import attribute
+from ...text.lexicon import attribute, noun_class
 from ...text.phrases import Modifier, Phrase, determiner, noun_phrase, one_phrase
 from ...text.words import Words
 from ..base import AnaphorModel
@@ -212,11 +212,22 @@ def _gold_fates(words: Words, modifier: Modifier, label: Record) -> list[bool]:
     return [True, *(spans is None for spans in lists)]
 
 
+def _is_unopposed(words: Words, own: Phrase, modifier: Modifier) -> bool:
+    """Size and shape are in no contrast with a material: "a larger [bronze] one"."""
+    kinds = {attribute(words.lemma[m.root]) for m in own.modifiers}
+    word = words.lemma[modifier.root]
+    is_material = attribute(word) == "material" or noun_class(word) == "substance"
+    return is_material and bool(kinds) and kinds <= {"size", "shape"}
+
+
 def _sense(
     model: SenseModel, words: Words, link: Link, scores: Floats, by_modifier: Floats
 ) -> Record:
     modifiers = link.antecedent.modifiers
     fates = np.array([softmax(row[_FATE]) for row in by_modifier]).reshape(-1, 3)
+    for row, modifier in zip(fates, modifiers, strict=True):
+        if _is_unopposed(words, link.own, modifier):
+            row[1:] = row[1:].sum(), 0
     columns = list(map(model.relations.index, _RELATIONS))
     relations = softmax(scores[_RELATION])[columns]
     # Both parts of the network have a view on contrast, and the record must agree.

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...text.plural_forms import Form
 from ...text.words import Words
-from .groups import Answer, is_set
+from .groups import Answer, Groups, is_set
 from .network import NONE, UNLISTED, UNRESOLVED
 from .options import Choice
 from .question import Item
@@ -15,11 +15,48 @@ _CUSTOMERS = frozenset({"user", "customer", "client"})
 _SERVERS = frozenset({"agent", "assistant", "system", "bot"})
 #: In words.
 _JUST_NOW = 12
+#: What "they all" leaves of the odds of a pair.
+_PAIR_ODDS = 0.1
 
 
-def correct(choice: Choice, item: Item, words: Words) -> Choice:
-    choice = _with_whole_list(_without_lone_conjunct(choice, item), item, words)
-    return _without_server(choice, item, words)
+def correct(choice: Choice, item: Item, words: Words, groups: Groups) -> Choice:
+    choice = _with_members_of_noun(choice, groups)
+    choice = _without_lone_conjunct(choice, item)
+    choice = _without_pair_for_all(choice, item, words)
+    return _without_server(_with_whole_list(choice, item, words), item, words)
+
+
+def _with_members_of_noun(choice: Choice, groups: Groups) -> Choice:
+    """A "they" that points to "the two ladies" has the members that they have."""
+    beliefs = dict(choice.beliefs)
+    nouns = {
+        plural.actor: groups.beliefs[plural.number]
+        for plural in groups.plurals
+        if plural.actor is not None and plural.number in groups.beliefs
+    }
+    for actor, earlier in nouns.items():
+        if chance := beliefs.get(noun := frozenset([actor])):
+            for members in filter(is_set, earlier.keys() & beliefs.keys()):
+                beliefs[members] += chance * earlier[members]
+                beliefs[noun] = max(0.0, beliefs[noun] - chance * earlier[members])
+    return choice._replace(beliefs=beliefs)
+
+
+def _without_pair_for_all(choice: Choice, item: Item, words: Words) -> Choice:
+    """Two are "they both", and seldom "they all", unless a third is excepted."""
+    i, word = item.word, words.lower_at
+    is_floating = word(i) in ("they", "we") and word(i + 1) == "all"
+    if not (is_floating or (word(i - 2), word(i - 1)) == ("all", "of")):
+        return choice
+    if word(i + 2) == "but" or "except" in map(word, words.sentence_of(i)):
+        return choice
+    single = set(compress(item.actors, item.traits[:, 1] == 0))
+    sets = {a: p for a, p in choice.beliefs.items() if is_set(a) or a == UNLISTED}
+    pairs = (a for a in sets if isinstance(a, frozenset) and len(a) == 2)
+    odds = sets | {a: sets[a] * _PAIR_ODDS for a in pairs if a <= single}
+    total, left = sum(sets.values()), sum(odds.values()) or 1.0
+    beliefs = choice.beliefs | {a: p / left * total for a, p in odds.items()}
+    return choice._replace(beliefs=beliefs)
 
 
 def _with_whole_list(choice: Choice, item: Item, words: Words) -> Choice:
@@ -36,8 +73,8 @@ def _with_whole_list(choice: Choice, item: Item, words: Words) -> Choice:
     partial: list[Answer] = [
         a
         for a in choice.beliefs
-        if isinstance(a, frozenset)
-        if a < listed or (is_bulleted and is_set(a) and a.isdisjoint(listed | animate))
+        if isinstance(a, frozenset) and a != listed
+        if a < listed or (is_bulleted and is_set(a) and a.isdisjoint(animate - listed))
     ]
     partial.append(UNLISTED)
     chance = sum(map(choice.beliefs.__getitem__, partial))

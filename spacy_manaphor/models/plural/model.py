@@ -82,7 +82,7 @@ class PluralModel(AnaphorModel):
                     scene.groups.add(item.plural, {NONE: 1.0})
                     continue
                 choice = choose(params, own, item, scene.groups, self.shortlist)
-                choice = correct(choice, item, words)
+                choice = correct(choice, item, words, scene.groups)
                 scene.groups.add(item.plural, choice.beliefs)
                 writer.add(item, own, choice)
         scene.tidy()
