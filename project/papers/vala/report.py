@@ -1,15 +1,17 @@
 """Run every experiment."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import spacy
-from spacy.language import Language
+from spacy.tokens import Doc
 
 from spacy_manaphor.papers.markdown import table
 from spacy_manaphor.papers.vala.baselines import METHODS, Baseline
 from spacy_manaphor.papers.vala.system import Resolver
-from spacy_manaphor.pipeline.pipe import System
-from spacy_manaphor.pipeline.presets import PRESETS, preset_folder
+from spacy_manaphor.pipeline.presets import PRESETS
+from spacy_manaphor.results.schema import Record
 from spacy_manaphor.training.corpus import cache_encodings
 
 from ...evaluation.pride import Pride
@@ -48,7 +50,7 @@ def make_tables(
         novels=novels,
         sentences=sentences,
     )
-    presets = _add_presets(nlp, cache)
+    presets = {f"`{name}` (raw text)": PresetSystem(name, cache) for name in PRESETS}
     of_presets = {name: pipe.predict([novel.doc])[0] for name, pipe in presets.items()}
     systems = _systems(parts, "pride")
     answers = {n: s.resolve(novel.text, novel.benchmark) for n, s in systems.items()}
@@ -91,11 +93,13 @@ def _systems(parts: Parts, trained_on: str) -> dict[str, Resolver]:
     }
 
 
-def _add_presets(nlp: Language, cache: Path) -> dict[str, System]:
-    pipes: dict[str, System] = {}
-    for preset in PRESETS:
-        if (preset_folder(preset) / "plural_clusterer").is_dir():
-            nlp.add_pipe("plural_clusterer", name=preset, config={"preset": preset})
-            pipes[f"`{preset}` (raw text)"] = nlp.get_pipe(preset)  # type: ignore[assignment]
-    cache_encodings(nlp, cache)
-    return pipes
+class PresetSystem:
+    """A preset's plural records, without the entities that its pipe also predicts."""
+
+    def __init__(self, preset: str, cache: Path | None = None) -> None:
+        nlp = spacy.blank("en")
+        self._pipe: Any = nlp.add_pipe("plural_clusterer", config={"preset": preset})
+        cache_encodings(nlp, cache)
+
+    def predict(self, docs: Sequence[Doc]) -> list[list[Record]]:
+        return [records for records, _ in self._pipe.predict(docs)]

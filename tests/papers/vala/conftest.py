@@ -92,7 +92,7 @@ def built(base, tmp_path_factory):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(novel, "VALIDATION_START", int(0.6 * length))
             patch.setattr(novel, "TEST_START", int(0.8 * length))
-            patch.setattr(report, "PRESETS", ())
+            patch.setattr(report, "PRESETS", ("fast",))
             patch.setattr(report.spacy, "load", lambda name: base)
             return CliRunner().invoke(app, [*arguments, *extra], catch_exceptions=False)
 

@@ -24,6 +24,11 @@ def test_the_page_has_the_published_figures_beside_ours(built):
     assert row(built.page, "Ours, %")[1] == "100.0"
 
 
+def test_a_preset_is_scored_beside_the_systems(built):
+    f1 = row(built.page, "`fast` (raw text)")[2].split()[-1]
+    assert float(f1) > 50
+
+
 def test_the_tables_take_their_places_in_the_docs(built, check_docs):
     def run(docs):
         assert built.run("--docs", str(docs)).exit_code == 0
