@@ -138,10 +138,12 @@ class Backlog:
         self._word_count += len(words)
 
     def _opens_paragraph(self, words: Words, i: int) -> bool:
-        if i:
-            return words.paragraph[i] != words.paragraph[i - 1]
         before = self._sentences[-1].text if self._sentences else "\n"
-        return bool(re.search(r"[\n\r]", before[len(before.rstrip()) :]))
+        opens_line = bool(re.search(r"[\n\r]", before[len(before.rstrip()) :]))
+        if i == 0 or words.paragraph[i] == words.paragraph[i - 1]:
+            return i == 0 and opens_line
+        # A table's cells are read apart, but its row is shown whole.
+        return opens_line or not words.text[i].startswith("|")
 
 
 def read_sentences(pieces: Pieces) -> Iterator[Sentence]:

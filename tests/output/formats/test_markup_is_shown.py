@@ -45,3 +45,12 @@ def test_every_character_is_shown(fast_nlp, text):
 def test_only_given_speakers_are_added_to_the_page(fast_nlp):
     assert 'data-speaker="' not in render(fast_nlp(CHAT))
     assert 'data-speaker="Ann"' in render(from_turns(fast_nlp, [("Ann", "We came.")]))
+
+
+@pytest.mark.parametrize("row", ["| Redis | no |", "|Redis|no|", "Redis | no"])
+def test_a_row_of_a_table_is_shown_whole(fast_nlp, row):
+    text = f"| backend | durable |\n|---|---|\n{row}\n\nThe end."
+    doc = next(resolve_long(fast_nlp, text))[1]
+    assert row in written(write_pretty, doc).splitlines()
+    paragraphs = re.findall("<p>(.*?)</p>", render(doc), re.DOTALL)
+    assert row in [re.sub("<[^>]*>", "", p).strip() for p in paragraphs]
