@@ -22,11 +22,7 @@ def is_nominal(words: Words, i: int) -> bool:
     tag, lower = words.tag[i], words.lower[i]
     if i in words.opaque:
         return True
-    if not any(map(str.isalnum, lower)):
-        return False
-    if lower in forms.EXCLAMATIONS and words.lower_at(i + 1) in ("!", ","):
-        return tag in ("NN", "NNS") and words.text[i].islower()
-    if tag == "NNP" and _is_remark(words, i):
+    if not any(map(str.isalnum, lower)) or _is_remark(words, i):
         return False
     if tag.startswith("NN") or lower in forms.PRONOUNS or lower in forms.INDEFINITES:
         return True
@@ -49,9 +45,12 @@ def is_nominal(words: Words, i: int) -> bool:
 
 
 def _is_remark(words: Words, i: int) -> bool:
-    """A chat's "nice" or "ok", which taggers take for a name."""
-    word = words.text[i]
-    if not word.islower() or not (word in forms.EXCLAMATIONS or attribute(word)):
+    """An exclamation, or a chat's lone "nice". Taggers take those for names."""
+    word, tag = words.text[i], words.tag[i]
+    is_exclaimed = words.lower[i] in forms.EXCLAMATIONS
+    if is_exclaimed and words.lower_at(i + 1) in ("!", ","):
+        return not (tag in ("NN", "NNS") and word.islower())
+    if not (tag == "NNP" and word.islower() and (is_exclaimed or attribute(word))):
         return False
     return not any(words.lower[j].isalnum() for j in words.sentence_of(i) if j != i)
 

@@ -96,7 +96,7 @@ def _systems(parts: Parts, trained_on: str) -> dict[str, Resolver]:
 class PresetSystem:
     """A preset's plural records, without the entities that its pipe also predicts."""
 
-    def __init__(self, preset: str, cache: Path | None = None) -> None:
+    def __init__(self, preset: str, cache: Path | None) -> None:
         nlp = spacy.blank("en")
         self._pipe: Any = nlp.add_pipe("plural_clusterer", config={"preset": preset})
         cache_encodings(nlp, cache)

@@ -29,13 +29,8 @@ def correct(choice: Choice, item: Item, words: Words, groups: Groups) -> Choice:
 def _with_members_of_noun(choice: Choice, groups: Groups) -> Choice:
     """A "they" that points to "the two ladies" has the members that they have."""
     beliefs = dict(choice.beliefs)
-    nouns = {
-        plural.actor: groups.beliefs[plural.number]
-        for plural in groups.plurals
-        if plural.actor is not None and plural.number in groups.beliefs
-    }
-    for actor, earlier in nouns.items():
-        if chance := beliefs.get(noun := frozenset([actor])):
+    for noun, chance in choice.beliefs.items():
+        if earlier := groups.of_noun(noun):
             for members in filter(is_set, earlier.keys() & beliefs.keys()):
                 beliefs[members] += chance * earlier[members]
                 beliefs[noun] = max(0.0, beliefs[noun] - chance * earlier[members])

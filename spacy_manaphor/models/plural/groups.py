@@ -59,6 +59,11 @@ class Groups:
         self.named = _Fading(_MAX_SETS)
         #: The latest beliefs that favoured a set, for each form.
         self.last: dict[Form, Beliefs] = {}
+        self._nouns: OrderedDict[Answer, int] = OrderedDict()
+
+    def of_noun(self, answer: Answer) -> Beliefs:
+        """If the answer is a noun like "the two ladies", what was believed of that."""
+        return self.beliefs.get(self._nouns.get(answer, -1), {})
 
     def carried(self, item: Item, links: Sequence[float]) -> Beliefs:
         """What the anaphor takes over from the plurals that it may continue."""
@@ -75,6 +80,8 @@ class Groups:
         alone = NONE if plural.actor is None else frozenset([plural.actor])
         kept = {alone if a == NONE else a: beliefs[a] for a in likeliest}
         remember(self.beliefs, plural.number, kept, MAX_PLURALS)
+        if plural.actor is not None:
+            remember(self._nouns, alone, plural.number, MAX_PLURALS)
         sets = {a: p for a, p in kept.items() if is_set(a) and p > _LEAST}
         if sum(sets.values()) + kept.get(UNLISTED, 0.0) > 0.4:
             self.last[plural.form] = sets

@@ -39,9 +39,6 @@ CASES = {
     "no antecedent": "and the blue one",
     "generic": "No one knows why they say that.",
 }
-# The cases that the shipped weights get wrong or are unsure of.
-# The members are right, but their score is too low for an edit.
-MISSED = {"left behind", ("left out", "curly quotes")}
 
 EDIT = re.compile(r"\[([^>]+)>([^]]+)\]")
 
@@ -68,6 +65,8 @@ STYLES = {
     "merged before": str,
     "merged after": str,
 }
+# In these styles the members are right, but their score is too low for an edit.
+MISSED = {"left behind": list(STYLES), "left out": ["curly quotes"]}
 
 
 def process(nlp, text, style):
@@ -83,7 +82,7 @@ def every_case():
     missed = pytest.mark.xfail(reason="the model misses it")
     for name in CASES:
         for style in STYLES:
-            marks = [missed] if MISSED & {name, (name, style)} else []
+            marks = [missed] if style in MISSED.get(name, ()) else []
             yield pytest.param(name, style, marks=marks)
 
 
