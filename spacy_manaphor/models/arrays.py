@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_matrix
 from thinc.api import Model
 
 Array = Any
@@ -11,6 +12,8 @@ Params = Mapping[str, Array]
 Dropout = Callable[[Array], Array]
 #: The logit of what is masked out.
 IMPOSSIBLE = -1e4
+#: Copies of so many rows would not stay in the processor's cache.
+_MANY_IDS = 5000
 
 
 def params_of(model: Model) -> dict[str, Array]:
@@ -29,8 +32,10 @@ def linear(p: Params, name: str, X: Array) -> Array:
     W, b = p[f"{name}_W"], p[f"{name}_b"]
     if X.ndim > 2:
         # Numpy would multiply each matrix of a stack by itself.
-        return (X.reshape(-1, len(W)) @ W + b).reshape(*X.shape[:-1], len(b))
-    return X @ W + b
+        return linear(p, name, X.reshape(-1, len(W))).reshape(*X.shape[:-1], len(b))
+    Y = X @ W
+    Y += b
+    return Y
 
 
 def relu(X: Array) -> Array:
@@ -47,9 +52,14 @@ def take(X: Array, rows: Array) -> Array:
 
 def embed(table: Array, ids: Array) -> Array:
     """The sum of the rows that the last axis of `ids` names."""
-    if isinstance(table, np.ndarray):
+    if isinstance(table, np.ndarray) and ids.size < _MANY_IDS:
         # Along the first axis, a sum adds whole blocks.
         return np.add.reduce(table.take(ids.transpose(-1, *range(ids.ndim - 1)), 0))
+    if isinstance(table, np.ndarray):
+        starts = np.arange(0, ids.size + 1, ids.shape[-1])
+        cells = np.ones(ids.size, table.dtype), ids.ravel(), starts
+        bags = csr_matrix(cells, shape=(len(starts) - 1, len(table)))
+        return (bags @ table).reshape(*ids.shape[:-1], table.shape[1])
     from torch.nn.functional import embedding_bag
 
     sums = embedding_bag(ids.reshape(-1, ids.shape[-1]), table, mode="sum")
@@ -63,9 +73,13 @@ def pair_states(p: Params, x: Any, nodes: Array) -> Array:
     a, b = take(sides[:, : 2 * width], x.left), take(sides[:, 2 * width :], x.right)
     # Standardising the weights costs less than standardising every pair.
     weights = p["link_W"] * p["link_scale"][:, None]
-    hidden = x.links @ weights + (p["link_b"] - p["link_mean"] @ weights)
-    hidden = hidden + embed(p["pair_table"], x.pair_ids) + a[:, :width] + b[:, :width]
-    hidden = relu(hidden + a[:, width:] * b[:, width:])  # (n_pairs, width)
+    hidden = x.links @ weights
+    hidden += p["link_b"] - p["link_mean"] @ weights
+    hidden += embed(p["pair_table"], x.pair_ids)
+    hidden += a[:, :width]
+    hidden += b[:, :width]
+    hidden += a[:, width:] * b[:, width:]
+    hidden = relu(hidden)  # (n_pairs, width)
     return hidden + relu(linear(p, "refine", hidden))
 
 

@@ -49,7 +49,7 @@ class StudentEncoder(VectorEncoder):
         states, embedded = _read(window.words, window.points)
         alike = [unit @ unit.T for unit in map(unit_rows, (states, embedded))]
         repeats = network.repeat_scores(p, states, states)
-        links = _as_bytes(np.stack([*alike, repeats / 12], axis=2))
+        links = np.stack([_as_bytes(X) for X in (*alike, repeats / 12)], axis=2)
         return Encoding(
             np.hstack([states.astype("float16"), static.states]),
             np.concatenate([links, static.links], axis=2),

@@ -10,6 +10,7 @@ from spacy.util import registry
 
 from ...errors import check_version
 from ...text.phrases import governor
+from ...text.words import Words, per_word
 from ..layers import Floats
 from ..windows import Window, Windowing
 from .base import Encoder, Encoding
@@ -41,19 +42,8 @@ class VectorEncoder(Encoder):
         return map(self._encode, windows)
 
     def _encode(self, window: Window) -> Encoding:
-        words, (rows, vectors) = window.words, vector_table()
-
-        def row(i: int) -> int:
-            return rows.get(words.lower[i], 0)
-
-        def modifier_row(i: int) -> int:
-            found = [c for c in words.children[i] if words.dep[c] in _DESCRIBING]
-            return row(found[-1]) if found else 0
-
-        related = [
-            (row(i), row(governor(words, i)), modifier_row(i)) for i in window.points
-        ]
-        own, above, below = vectors[np.array(related).T]
+        related = [_related_rows(window.words, i) for i in window.points]
+        own, above, below = vector_table()[1][np.array(related).T]
         states = [own, above[:, :_CONTEXT_WIDTH], below[:, :_CONTEXT_WIDTH]]
         compared = [
             (own, own),
@@ -62,11 +52,18 @@ class VectorEncoder(Encoder):
             (above, own),
             (below, own),
         ]
-        links = np.stack([a @ b.T for a, b in compared], axis=2)
+        links = [(a @ b.T * 127 + 128).astype("uint8") for a, b in compared]
         return Encoding(
-            np.concatenate(states, axis=1).astype("float16"),
-            (links * 127 + 128).astype("uint8"),
+            np.concatenate(states, axis=1).astype("float16"), np.stack(links, axis=2)
         )
+
+
+@per_word
+def _related_rows(words: Words, i: int) -> tuple[int, int, int]:
+    rows, lower = vector_table()[0], words.lower
+    found = [c for c in words.children[i] if words.dep[c] in _DESCRIBING]
+    below = rows.get(lower[found[-1]], 0) if found else 0
+    return rows.get(lower[i], 0), rows.get(lower[governor(words, i)], 0), below
 
 
 @registry.architectures("spacy_manaphor.VectorEncoder.v1")

@@ -55,24 +55,11 @@ class Actor:
     #: When it last spoke and was spoken to: the time, and the number of the turn.
     spoke: tuple[int, int] = (NEVER, NEVER)
     heard: tuple[int, int] = (NEVER, NEVER)
-
-    @property
-    def kind(self) -> str:
-        kind = self.entity and self.entity.get("kind")
-        return kind or _KINDS.get(max(self.sort, 0), "thing")
-
-    @property
-    def is_animate(self) -> bool:
-        is_unsure = self.entity is None and self.sort in _MAYBE_PERSONS
-        return is_unsure or self.kind in ("person", "group")
-
-    @property
-    def is_plural(self) -> bool:
-        return self.sort in PLURAL or self.kind == "group"
-
-    @property
-    def is_named(self) -> bool:
-        return self.entity.get("is_named", False) if self.entity else self.sort in NAMES
+    #: These follow from the entity and the sort. Every anaphor asks for them.
+    kind: str = "person"
+    is_animate: bool = True
+    is_plural: bool = False
+    is_named: bool = False
 
     @property
     def sex(self) -> int:
@@ -81,6 +68,15 @@ class Actor:
 
     def become(self, entity: Record) -> None:
         self.entity, self.surname = entity, _surname(entity)
+        self.classify(self.sort)
+
+    def classify(self, sort: int) -> None:
+        self.sort, entity = sort, self.entity or {}
+        self.kind = entity.get("kind") or _KINDS.get(max(sort, 0), "thing")
+        is_unsure = not entity and sort in _MAYBE_PERSONS
+        self.is_animate = is_unsure or self.kind in ("person", "group")
+        self.is_plural = sort in PLURAL or self.kind == "group"
+        self.is_named = entity.get("is_named", False) if entity else sort in NAMES
 
     def weights_at(self, now: int) -> tuple[float, float, float]:
         (near, far, ever), age = self.weights, min(0, self.seen - now)

@@ -149,19 +149,18 @@ class Asker:
 
     def _earlier(self, own: Plural) -> list[Plural]:
         """The latest plurals, and older ones with its noun, or its form and speaker."""
-        past = list(reversed(self.plurals))
-        you = Form.YOU
-        yous = (p for p in past[:30] if p.form is you)
-        others = [p for p in past if p.form is not you]
+        past, you = self.plurals, Form.YOU
+        yous = (p for p in islice(reversed(past), 30) if p.form is you)
+        others = list(islice((p for p in reversed(past) if p.form is not you), LINKS))
         alike = (
             p
-            for p in others
-            if (p.lemma == own.lemma if own.lemma else p.speaker == own.speaker)
-            and p.form == own.form
+            for p in (() if own.form is you else reversed(past))
+            if p.form == own.form
+            and (p.lemma == own.lemma if own.lemma else p.speaker == own.speaker)
         )
         found = [*islice(yous, 3 if own.form == Form.YOU else 1), *others[:9]]
         found += islice((p for p in alike if p not in found), 4)
-        found += others[9:LINKS]
+        found += others[9:]
         return sorted(list(dict.fromkeys(found))[: LINKS - 1], reverse=True)
 
     def _item(

@@ -75,7 +75,7 @@ class Reader:
             found = self.tracked.get(i) or (self.cast.new(), 0.0)
             actor, sort = found[0], sort_of(self.words, i)
             if _worth(sort) > _worth(actor.sort):
-                actor.sort = sort
+                actor.classify(sort)
                 actor.naming = self._naming(i, sort) or actor.naming
             if not actor.places:
                 actor.places = (self.place(i),)
