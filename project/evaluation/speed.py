@@ -27,7 +27,7 @@ _SHORT, _PART = 25_000, 150_000
 _WARM_UP = "Ann met Tom, and they swapped the old knives for a sharp one."
 _TURNS, _CHATS = 11, 60
 #: A shared machine's speed drifts, so short runs are repeated.
-_REPEATS = 3
+_REPEATS, _STARTS = 3, 9
 _BARE = "import spacy, sys; spacy.load({base!r})(sys.argv[1])"
 _REWRITE = (
     "import sys; from spacy_manaphor import load, rewrite; "
@@ -102,7 +102,7 @@ def service_table(novel: Path, messages: list[str], base: str) -> str:
         alone = _seconds(run, text)
         start = median(
             _seconds(run, _WARM_UP) / _seconds([_BARE.format(base=base)], _WARM_UP)
-            for _ in range(_REPEATS)
+            for _ in range(_STARTS)
         )
         turn = _in_process(_next_turn, preset, base, messages)
         ratios = _seconds(run * 3, text) / (3 * alone), start, turn

@@ -268,7 +268,8 @@ class AnaphorPipe(TrainablePipe):
         examples = list(examples)
         validate_examples(examples, f"{type(self).__name__}.update")
         examples = [self._checked(example) for example in examples]
-        with self.holding(), one_blas_thread():
+        is_alone = len(self.transformers) == 1
+        with nullcontext() if is_alone else self.holding(), one_blas_thread():
             for network in self._learning():
                 set_dropout_rate(network, drop)
                 losses[self.name] += self._trainer.update(network, examples)

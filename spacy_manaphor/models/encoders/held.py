@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from .base import Encoding
 
-#: Some 200 windows. Any more are encoded again.
-_MAX_BYTES = 2**30
+#: For the longest Doc that spaCy takes by default. Its parser needs about as much.
+_MAX_BYTES = 4 * 2**30
 
 
 class HeldEncodings:
