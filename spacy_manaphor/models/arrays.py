@@ -56,14 +56,19 @@ def embed(table: Array, ids: Array) -> Array:
         # Along the first axis, a sum adds whole blocks.
         return np.add.reduce(table.take(ids.transpose(-1, *range(ids.ndim - 1)), 0))
     if isinstance(table, np.ndarray):
-        starts = np.arange(0, ids.size + 1, ids.shape[-1])
-        cells = np.ones(ids.size, table.dtype), ids.ravel(), starts
-        bags = csr_matrix(cells, shape=(len(starts) - 1, len(table)))
+        bags = as_bags(ids, np.ones(ids.size, table.dtype), len(table))
         return (bags @ table).reshape(*ids.shape[:-1], table.shape[1])
     from torch.nn.functional import embedding_bag
 
     sums = embedding_bag(ids.reshape(-1, ids.shape[-1]), table, mode="sum")
     return sums.reshape(*ids.shape[:-1], table.shape[1])
+
+
+def as_bags(ids: np.ndarray, weights: np.ndarray, n_rows: int) -> csr_matrix:
+    """Times a table, it sums the rows that the last axis of `ids` names."""
+    starts = np.arange(0, ids.size + 1, ids.shape[-1], dtype="int32")
+    rows = ids.astype("int32").ravel()
+    return csr_matrix((weights, rows, starts), shape=(len(starts) - 1, n_rows))
 
 
 def pair_states(p: Params, x: Any, nodes: Array) -> Array:

@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
 from thinc.api import Linear, Model, glorot_uniform_init
+
+from .arrays import as_bags
 
 Floats = NDArray[np.float32]
 Ints = NDArray[np.int64]
@@ -68,13 +69,11 @@ def _init_embed(model: Model, X: Any = None, Y: Any = None) -> None:
 
 
 def _embed(model: Model, ids: Ints, is_train: bool) -> tuple[Floats, Backprop]:
-    count, columns = ids.shape
-    rows = table_rows(ids, model.get_dim("nV")).astype("int32").ravel()
-    weights = np.ones(len(rows), dtype="float32")
+    n_rows = model.get_dim("nV")
+    weights = np.ones(ids.size, dtype="float32")
     if is_train and (rate := model.attrs["dropout_rate"] / 2):
         weights *= _kept(weights.shape, rate) / np.float32(1 - rate)
-    starts = np.arange(count + 1, dtype="int32") * columns
-    bags = csr_matrix((weights, rows, starts), shape=(count, model.get_dim("nV")))
+    bags = as_bags(table_rows(ids, n_rows), weights, n_rows)
     return bags @ model.get_param("E"), lambda dY: model.inc_grad("E", bags.T @ dY)
 
 
@@ -116,8 +115,7 @@ def relu(X: Floats, dropout: float = 0.0) -> tuple[Floats, Backprop]:
 
 def sum_rows(X: Floats, index: Ints, count: int) -> Floats:
     """Add each row of X to row `index` of the result: the gradient of `Y[index]`."""
-    ones, starts = np.ones(len(index), "float32"), np.arange(len(index) + 1)
-    return csr_matrix((ones, index, starts), shape=(len(index), count)).T @ X
+    return as_bags(index[:, None], np.ones(len(index), "float32"), count).T @ X
 
 
 def max_rows(model: Model, X: Floats, lengths: Any) -> tuple[Floats, Backprop]:

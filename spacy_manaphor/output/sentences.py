@@ -138,12 +138,13 @@ class Backlog:
         self._word_count += len(words)
 
     def _opens_paragraph(self, words: Words, i: int) -> bool:
+        if i and words.paragraph[i] == words.paragraph[i - 1]:
+            return False
+        if i and not words.text[i].startswith("|"):
+            return True
+        # A piece or a table's cell may start in the middle of a line.
         before = self._sentences[-1].text if self._sentences else "\n"
-        opens_line = bool(re.search(r"[\n\r]", before[len(before.rstrip()) :]))
-        if i == 0 or words.paragraph[i] == words.paragraph[i - 1]:
-            return i == 0 and opens_line
-        # A table's cells are read apart, but its row is shown whole.
-        return opens_line or not words.text[i].startswith("|")
+        return bool(re.search(r"[\n\r]", before[len(before.rstrip()) :]))
 
 
 def read_sentences(pieces: Pieces) -> Iterator[Sentence]:

@@ -1,7 +1,7 @@
 """What the components share: presets, checks, batching and saving."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from numbers import Real
 from pathlib import Path
 from typing import Any, ClassVar, Protocol, Self
@@ -138,21 +138,25 @@ class AnaphorPipe(TrainablePipe):
         return None
 
     @contextmanager
-    def holding(self) -> Iterator[None]:
-        """Keep the windows that are encoded in this block."""
+    def holding(self, is_last: bool = False) -> Iterator[None]:
+        """Keep the windows that are encoded in this block, for another model.
+
+        is_last: No component follows, so only this one's own models can read them.
+        """
+        encoders = self.transformers
         with ExitStack() as stack:
-            for held in {encoder.held for encoder in self.transformers}:
-                stack.enter_context(held.filling())
+            if len(encoders) > 1 or not is_last:
+                for held in {encoder.held for encoder in encoders}:
+                    stack.enter_context(held.filling())
             yield
 
     @contextmanager
     def sharing(self) -> Iterator[None]:
-        """The same, if another model reads them. The last component lets them go."""
+        """The same, by its place in the pipeline. The last component lets them go."""
         _, later = self.neighbours() or (None, None)
         is_last = later is not None and not any(pipe.transformers for pipe in later)
         try:
-            is_alone = is_last and len(self.transformers) == 1
-            with nullcontext() if is_alone else self.holding():
+            with self.holding(is_last):
                 yield
         finally:
             if is_last:
@@ -268,8 +272,7 @@ class AnaphorPipe(TrainablePipe):
         examples = list(examples)
         validate_examples(examples, f"{type(self).__name__}.update")
         examples = [self._checked(example) for example in examples]
-        is_alone = len(self.transformers) == 1
-        with nullcontext() if is_alone else self.holding(), one_blas_thread():
+        with self.holding(is_last=True), one_blas_thread():
             for network in self._learning():
                 set_dropout_rate(network, drop)
                 losses[self.name] += self._trainer.update(network, examples)
